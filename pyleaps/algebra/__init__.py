@@ -1,0 +1,1 @@
+"""Least squares on a small triangular summary of the rows. No names and no pandas."""
