@@ -1,12 +1,12 @@
 """The one rule for reading text as numbers.
 
-A number may be padded, signed, in exponent form and grouped in thousands. Its decimal mark is a point or a
-comma, and the other of the two may group. So "1.5", "0,125" and "1,234,567" can be read in one way only,
-while "1,234" needs the mark to be known.
+A number may be padded, signed, in exponent form, grouped in thousands, or as a spreadsheet shows it: "$5",
+"12%", "(3.50)". Its decimal mark is a point or a comma, and the other of the two may group. So "1.5", "0,125"
+and "1,234,567" can be read in one way only, while "1,234" needs the mark to be known.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 DECIMAL_MARKS = (".", ",")
 
@@ -20,19 +20,29 @@ _MISSING_NUMBER = frozenset(
 )
 
 _MINUS = "\N{MINUS SIGN}"
-_SPACERS = " '\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}\N{RIGHT SINGLE QUOTATION MARK}"
+_CURRENCIES = "$€£¥₹"
+_SPACES = " \N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}"
+_SPACERS = _SPACES + "'\N{RIGHT SINGLE QUOTATION MARK}"
 
 
 def _number_pattern(decimal: str, grouping: str) -> re.Pattern[str]:
     whole = rf"(?:[1-9]\d{{0,2}}(?:[{grouping}{_SPACERS}]\d{{3}})+|\d+)"
     digits = rf"(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:e[-+]?\d+)?"
-    return re.compile(rf"[-+{_MINUS}]?(?:{digits}|inf|infinity)", re.ASCII | re.IGNORECASE)
+    sign, currency = f"[-+{_MINUS}]", f"(?:[{_CURRENCIES}][{_SPACES}]*)"
+    amount = f"{digits}(?:[{_SPACES}]?[%{_CURRENCIES}])?"
+    forms = [
+        f"{sign}?{currency}?{amount}",
+        f"{currency}{sign}{digits}",
+        rf"{currency}?\({currency}?{amount}\)",
+        f"{sign}?inf(?:inity)?",
+    ]
+    return re.compile("|".join(forms), re.ASCII | re.IGNORECASE)
 
 
 _NUMBER = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
 _TO_PLAIN = {
-    ".": str.maketrans(_MINUS, "-", "," + _SPACERS),
-    ",": str.maketrans(_MINUS + ",", "-.", "." + _SPACERS),
+    ".": str.maketrans(_MINUS + "(", "--", ",)%" + _SPACERS + _CURRENCIES),
+    ",": str.maketrans(_MINUS + "(,", "--.", ".)%" + _SPACERS + _CURRENCIES),
 }
 
 
@@ -40,8 +50,18 @@ def read_number(text: str, decimal: str) -> float | None:
     """The value of `text` under a decimal mark: NaN if it spells a missing value, None if it is no number."""
     text = text.strip()
     if _NUMBER[decimal].fullmatch(text):
-        return float(text.translate(_TO_PLAIN[decimal]))
+        return float(text.translate(_TO_PLAIN[decimal])) / (100 if "%" in text else 1)
     return float("nan") if _spells_missing(text) else None
+
+
+def decimal_marks(texts: Collection[str]) -> list[str]:
+    """The decimal marks under which every text is a number or a missing value."""
+    return [mark for mark in DECIMAL_MARKS if all(read_number(text, mark) is not None for text in texts)]
+
+
+def is_ambiguous(text: str) -> bool:
+    """Whether `text` is one number with a decimal point and another with a decimal comma."""
+    return _is_number(text) and len({read_number(text, mark) for mark in DECIMAL_MARKS} - {None}) == 2
 
 
 def stray_values(distinct_texts: Sequence[str], counts: Sequence[int] | None = None) -> list[str]:
