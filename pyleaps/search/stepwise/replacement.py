@@ -1,0 +1,68 @@
+"""Sequential replacement: bring in the next unit, then swap units in and out while that helps."""
+
+from functools import partial
+
+import numpy as np
+
+from pyleaps.algebra.problem import Problem
+from pyleaps.search.goal import Found, Goal
+from pyleaps.search.stepwise.model import Model
+from pyleaps.search.stepwise.records import Records
+from pyleaps.search.stepwise.selection import first_units
+from pyleaps.search.stepwise.units import Scored, Units
+
+
+def seqrep(problem: Problem, goal: Goal) -> Found:
+    units = Units(problem, goal)
+    records = Records(units, goal)
+    records.offer_prefixes(first_units(units, goal.largest))
+    room = goal.largest + 1  # swaps are scored by way of one unit more
+    model, reserve, settled = Model(units, room), list(range(units.count)), set()
+    while len(model.members) < goal.largest and (step := model.first_addition(reserve)):
+        unit, scored = step
+        reserve.remove(unit)
+        model.add(unit)
+        records.offer(scored)
+        while swap := _best_swap(model, records, room):
+            model, leaving, entering = swap
+            reserve.remove(entering)
+            reserve.insert(0, leaving)
+        settled.add(tuple(model.members))
+
+    # A size's best may be a subset that was offered but not moved to.
+    for entries in records.by_size.values():
+        while entries and entries[0].subset and entries[0].subset not in settled:
+            settled.add(entries[0].subset)
+            _best_swap(Model(units, room, entries[0].subset), records, room)
+    return records.found()
+
+
+def _best_swap(model: Model, records: Records, room: int) -> tuple[Model, int, int] | None:
+    """Offer every replacement of each member that can be bettered, and make the swap that R would.
+
+    That is not the swap to the lowest RSS, but the one whose entering unit gains most.
+    """
+    without, table = model.swaps()
+    refit = partial(_refit_swap, model)
+    while records.tie_limit(table.min()) < model.span.rss:
+        lowest = table.min(axis=1)
+        rows = np.flatnonzero([records.tie_limit(rss) < model.span.rss for rss in lowest.tolist()])
+        offered = np.full_like(table, np.inf)
+        offered[rows] = table[rows]
+        records.offer_many(len(model.members), offered.ravel(), refit)
+
+        row = int(rows[(without[rows] - lowest[rows]).argmax()])
+        entering = int((table[row] < records.tie_limit(lowest[row])).argmax())
+        if scored := refit(row * model.units.count + entering):
+            records.offer(scored)
+            swapped = Model(model.units, room, scored.subset)
+            if swapped.span.rss < model.span.rss:  # so that rounding cannot lead in a circle
+                return swapped, model.members[row], entering
+        table[row, entering] = np.inf
+    return None
+
+
+def _refit_swap(model: Model, cell: int) -> Scored | None:
+    """The table is only as accurate as the model is well conditioned, so what is kept is fitted anew."""
+    row, entering = divmod(cell, model.units.count)
+    return model.units.fit(tuple(sorted([*model.members[:row], *model.members[row + 1 :], entering])))
