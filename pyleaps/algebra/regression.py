@@ -74,11 +74,10 @@ class Regression:
 
     def _with_intercept(self, solved: Floats, columns: Ints) -> Floats:
         """The fitted plane passes through the means, where its height is independent of the slopes."""
-        top = self.triangle.r[0]
-        means = self.triangle.origin + top[1:] / top[0]
+        means = self.triangle.means
         full = np.zeros((len(solved) + 1, solved.shape[1] + 1))
         full[1:, :-1] = solved
         full[0, :-1] = -means[columns] @ solved
         full[0, 0] += means[-1]
-        full[0, -1] = 1 / top[0]
+        full[0, -1] = 1 / self.triangle.r[0, 0]
         return full

@@ -63,6 +63,11 @@ class Triangle:
     def total_weight(self) -> float:
         return float(self.r[0, 0] ** 2)
 
+    @property
+    def means(self) -> Floats:
+        """The weighted means of the columns and of y."""
+        return self.origin + self.r[0, 1:] / self.r[0, 0]
+
     def around(self, origin: Floats) -> Floats:
         """R for another origin. Only its first row differs, as only that row holds the column of ones."""
         r = self.r.copy()
@@ -76,11 +81,11 @@ class Triangle:
         origin = np.append(constant + self.origin[:-1] @ slopes, self.origin[-1])
         return Triangle(upper_triangle(r), origin, self.n)
 
-    def squared_error(self, columns: Ints, slopes: Floats, constant: float) -> float:
-        """The weighted sum of `(y - constant - X[:, columns] @ slopes)^2` over these rows."""
-        residuals = self.r[:, -1] - self.r[:, columns + 1] @ slopes
-        residuals[0] += self.r[0, 0] * (self.origin[-1] - self.origin[columns] @ slopes - constant)
-        return float(residuals @ residuals)
+    def squared_errors(self, columns: Ints, slopes: Floats, constants: Floats) -> Floats:
+        """For each column of `slopes`, the weighted sum of `(y - constant - X[:, columns] @ slope)^2`."""
+        residuals = self.r[:, -1:] - self.r[:, columns + 1] @ slopes
+        residuals[0] += self.r[0, 0] * (self.origin[-1] - self.origin[columns] @ slopes - constants)
+        return np.einsum("ij,ij->j", residuals, residuals)
 
 
 def upper_triangle(matrix: Floats) -> Floats:
