@@ -42,6 +42,9 @@ class Chosen(NamedTuple):
     def take(self, values: np.ndarray) -> np.ndarray:
         return values if self.kept is None else values[self.kept]
 
+    def rows_of(self, vector: Vector) -> Vector:
+        return vector if self.kept is None else vector.take(self.kept)
+
     def n_kept(self, table: Table) -> int:
         return table.n_rows if self.kept is None else len(self.kept)
 
@@ -125,7 +128,8 @@ def _refuse_any(wrong: np.ndarray, kept: np.ndarray | None, table: Table, proble
         raise PyleapsError(f"{problem} in row {position + 1}{label}. Correct it, or leave the row out.")
 
 
-def _evaluated(scope: Scope, text: str, argument: str) -> Vector:
+def value_of(scope: Scope, text: str, argument: str) -> Vector:
+    """The column of this name, or else the value of this expression."""
     if text in scope.table:
         return scope.table[text]
     try:
@@ -137,7 +141,7 @@ def _evaluated(scope: Scope, text: str, argument: str) -> Vector:
 def _weights(scope: Scope, weights: Any) -> Vector:
     table = scope.table
     if isinstance(weights, str) or (isinstance(weights, int) and weights in table.labels):
-        weights = _evaluated(scope, str(weights), "weights")
+        weights = value_of(scope, str(weights), "weights")
     vector = table.beside(weights, "weights")
     if vector.is_coded or vector.values.ndim != 1:
         raise PyleapsError("weights must be one number per row, or the name of a numeric column.")
@@ -146,23 +150,24 @@ def _weights(scope: Scope, weights: Any) -> Vector:
 
 def _selected(scope: Scope, subset: Any) -> np.ndarray:
     table = scope.table
-    vector = _evaluated(scope, subset, "subset") if isinstance(subset, str) else as_vector(subset, "subset")
+    vector = value_of(scope, subset, "subset") if isinstance(subset, str) else as_vector(subset, "subset")
     if vector.kind == "logical":
         table.beside(vector, "subset")
         check_alignment(subset, table.index, "subset")
         return np.flatnonzero(vector.values == 1)
-    if isinstance(subset, pd.Index):
-        raise PyleapsError(
-            "subset takes row numbers from 1, not index labels. For labels use data.index.isin(labels)."
-        )
-    numbers = row_numbers(vector, table.n_rows)
+    numbers = row_numbers(vector if isinstance(subset, str) else subset, table.n_rows)
     if len(numbers) and numbers[0] < 0:
         return np.delete(np.arange(table.n_rows), -numbers - 1)
     return numbers - 1
 
 
-def row_numbers(vector: Vector, n_rows: float) -> np.ndarray:
+def row_numbers(subset: Any, n_rows: float) -> np.ndarray:
     """R's row numbers, checked: all positive, or all negative."""
+    if isinstance(subset, pd.Index):
+        raise PyleapsError(
+            "subset takes row numbers from 1, not index labels. For labels use data.index.isin(labels)."
+        )
+    vector = as_vector(subset, "subset")
     values = vector.values
     if vector.kind != "number" or values.ndim != 1 or (values != np.floor(values)).any():
         raise PyleapsError(

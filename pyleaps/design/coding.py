@@ -50,11 +50,11 @@ Parts = tuple[tuple[int, Coding], ...]  # a term: each of its variables, coded
 
 
 class Layout:
-    def __init__(self, terms: Terms, codings: Mapping[int, Coding], intercept: bool) -> None:
-        for variable, coding in codings.items():
-            _check_levels(terms.variable_labels[variable], coding)
+    """The columns of a formula's terms, given how each variable is coded in each term."""
+
+    def __init__(self, terms: Terms, parts: Sequence[Parts]) -> None:
         self.terms = terms
-        self.parts = list(_coded_terms(terms.terms, codings, intercept))
+        self.parts = parts
         widths = [prod(len(coding.endings()) for _, coding in parts) for parts in self.parts]
         if sum(widths) > MAX_COLUMNS:
             widest = terms.labels[widths.index(max(widths))]
@@ -65,6 +65,9 @@ class Layout:
         self.starts: list[int] = np.cumsum([0, *widths]).tolist()
         self.assign = np.repeat(np.arange(len(widths)), widths)
         self.assign.flags.writeable = False
+
+    def span(self, term: int) -> slice:
+        return slice(self.starts[term], self.starts[term + 1])
 
     def cells(self) -> Iterator[tuple[tuple[int, str], ...]]:
         """For each column, the variables it multiplies, each with its level or ending."""
@@ -92,7 +95,7 @@ class Layout:
             variable, coding = parts[0]
             if len(parts) == 1 and coding.kind == "number":  # its own column already
                 matrix[:, start if width == 1 else slice(start, start + width)] = values[variable][rows]
-            else:
+            elif width:
                 crossed.append(parts)
                 places.extend(range(start, start + width))
             start += width
@@ -103,7 +106,10 @@ class Layout:
 
 @lru_cache(maxsize=32)
 def layout_of(terms: Terms, codings: tuple[tuple[int, Coding], ...], intercept: bool) -> Layout:
-    return Layout(terms, dict(codings), intercept)
+    """The layout under R's rules."""
+    for variable, coding in codings:
+        _check_levels(terms.variable_labels[variable], coding)
+    return Layout(terms, list(_coded_terms(terms.terms, dict(codings), intercept)))
 
 
 def _check_levels(label: str, coding: Coding) -> None:

@@ -1,8 +1,9 @@
 """Scope: evaluates a syntax tree on a table, with R's functions and the user's own."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,8 @@ from pyleaps.design.summaries import StateT, SummaryT
 from pyleaps.design.syntax import Call, Chain, Literal, Name, Node, Unary, deparse
 from pyleaps.design.vectors import Vector, logical, number, numbers_of
 from pyleaps.errors import FormulaError, PyleapsError, suggestion
+
+Arguments = list[tuple[str | None, Vector | None]]
 
 CONSTANTS = {"pi": math.pi, "T": True, "F": False}
 _ROW_BY_ROW = {*elementwise.FUNCTIONS, "interaction"}
@@ -30,10 +33,8 @@ class Scope:
     def __init__(
         self, table: Table, env: Mapping[str, Any] | None, learnt: dict[str, Any] | None = None
     ) -> None:
-        if env is not None and not isinstance(env, Mapping):
-            raise PyleapsError(f"env must be a dict of functions and constants, not {type(env).__name__}.")
         self.table = table
-        self.env = env or {}
+        self.env = checked_env(env)
         self.used_env: dict[str, Any] = {}
         self.learnt = {} if learnt is None else learnt
 
@@ -52,10 +53,10 @@ class Scope:
         with np.errstate(all="ignore"):
             return self._evaluate(node)
 
-    def gather(self, node: Node, summarise: Callable[[Vector], SummaryT], x: Vector) -> SummaryT:
+    def gather(self, node: Node, look: int, summarise: Callable[[Vector], SummaryT], x: Vector) -> SummaryT:
         return summarise(x)
 
-    def level_numbers(self, node: Node, factor: Vector) -> np.ndarray:
+    def level_numbers(self, node: Node, look: int, factor: Vector) -> np.ndarray:
         return np.where(factor.missing(), np.nan, factor.values + 1.0)
 
     def check_lengths(self, operands: Sequence[Vector]) -> None:
@@ -101,7 +102,7 @@ class Scope:
 
     def _call(self, node: Call) -> Vector:
         name = node.function
-        own = is_users(node, self.env)
+        own = _is_users(node, self.env)
         if not own and name not in FUNCTIONS:
             raise FormulaError(
                 f'Unknown function "{name}". Pass your own with env={{"{name}": ...}}. '
@@ -121,33 +122,25 @@ class Scope:
             node, per_row and name not in statistics.FUNCTIONS, self._call_r, node, arguments
         )
 
-    def _call_r(self, node: Call, arguments: list[tuple[str | None, Vector | None]]) -> Vector:
+    def _call_r(self, node: Call, arguments: Arguments) -> Vector:
         if node.function in _ROW_BY_ROW:
             self.check_lengths([value for _, value in arguments if value is not None])
         return call_as_r(FUNCTIONS[node.function], _CallSite(self, node), arguments)
 
-    def call_users(self, node: Call, arguments: list[tuple[str | None, Vector | None]]) -> Vector:
-        unnamed = [_for_user(value) for key, value in arguments if key is None]
-        named = {key.replace(".", "_"): _for_user(value) for key, value in arguments if key is not None}
-        try:
-            result = self.env[node.function](*unnamed, **named)
-        except Exception as error:
-            raise FormulaError(f"the function raised {error!r}") from error
-        vector = as_vector(result, "its result")
-        if isinstance(result, pd.DataFrame) and vector.values.ndim == 2:
-            vector.labels = tuple(map(str, result.columns))
-        return vector
+    def call_users(self, node: Call, arguments: Arguments) -> Vector:
+        return call_users(self.env[node.function], arguments)
 
 
-@dataclass(frozen=True)
+@dataclass
 class _CallSite:
-    """The `Column` that one call sees."""
+    """The `Column` that one call sees. It numbers the call's looks, so that a stream can tell them apart."""
 
     scope: Scope
     node: Node
+    looks: Iterator[int] = field(default_factory=count)
 
     def gather(self, summarise: Callable[[Vector], SummaryT], x: Vector) -> SummaryT:
-        return self.scope.gather(self.node, summarise, x)
+        return self.scope.gather(self.node, next(self.looks), summarise, x)
 
     def remember(self, learn: Callable[[], StateT]) -> StateT:
         key = deparse(self.node)
@@ -156,10 +149,29 @@ class _CallSite:
         return self.scope.learnt[key]
 
     def codes(self, factor: Vector) -> np.ndarray:
-        return self.scope.level_numbers(self.node, factor)
+        return self.scope.level_numbers(self.node, next(self.looks), factor)
 
 
-def is_users(node: Call, env: Mapping[str, Any]) -> bool:
+def checked_env(env: Mapping[str, Any] | None) -> Mapping[str, Any]:
+    if env is not None and not isinstance(env, Mapping):
+        raise PyleapsError(f"env must be a dict of functions and constants, not {type(env).__name__}.")
+    return env or {}
+
+
+def call_users(function: Callable[..., Any], arguments: Arguments) -> Vector:
+    unnamed = [_for_user(value) for key, value in arguments if key is None]
+    named = {key.replace(".", "_"): _for_user(value) for key, value in arguments if key is not None}
+    try:
+        result = function(*unnamed, **named)
+    except Exception as error:
+        raise FormulaError(f"the function raised {error!r}") from error
+    vector = as_vector(result, "The function's result")
+    if isinstance(result, pd.DataFrame) and vector.values.ndim == 2:
+        vector.labels = tuple(map(str, result.columns))
+    return vector
+
+
+def _is_users(node: Call, env: Mapping[str, Any]) -> bool:
     return node.package is None and callable(env.get(node.function))
 
 
@@ -168,7 +180,7 @@ def label_source(node: Node, env: Mapping[str, Any]) -> Node:
 
     It gives each row's label whatever other rows are present, which the calls themselves may not.
     """
-    while isinstance(node, Call) and node.function in _KEEP_LABELS and not is_users(node, env):
+    while isinstance(node, Call) and node.function in _KEEP_LABELS and not _is_users(node, env):
         keys = [key for key, _ in node.arguments]
         if not keys or keys[0] not in (None, "x"):
             break

@@ -90,9 +90,8 @@ class FormulaDesign(Design):
         try:
             if coding.kind != "number":
                 return recoded(vector, coding.labels)
-            if vector.is_coded and vector.missing().all():
-                return np.full(len(vector), np.nan)
-            if coding_of(Vector("number", numbers_of(vector), vector.labels)) != coding:
+            vector = Vector("number", numbers_of(vector), vector.labels)
+            if coding_of(vector) != coding:
                 raise FormulaError("it has other columns than in the training rows")
             return coded_values(vector, coding)
         except FormulaError as error:
@@ -135,7 +134,7 @@ def from_formula(
 ) -> tuple[FormulaDesign, Rows]:
     """The design and rows for a search."""
     scope = Scope(as_table(data), env)
-    terms = search_terms(formula, scope.table)
+    terms = search_terms(formula, scope.table.names)
     if not scope.table.n_rows:
         require_rows(0, 0, {}, False)
     vectors = [scope.variable(node) for node in terms.variables]
@@ -145,7 +144,7 @@ def from_formula(
     require_rows(scope.table.n_rows, n_kept, chosen.gaps, chosen.has_weight())
     for variable in terms.predictors:
         if vectors[variable].kind == "text":
-            check_text(terms.variable_labels[variable], _kept(vectors[variable], chosen).label_counts())
+            check_text(terms.variable_labels[variable], chosen.rows_of(vectors[variable]).label_counts())
     design, values = _settle(terms, vectors, chosen, intercept, scope.learnt, scope.used_env)
     offset = total_offset([vectors[variable] for variable in terms.offsets])
     return design, Rows.of(design, scope.table, values, chosen, response, offset)
@@ -174,7 +173,7 @@ def model_matrix(
         R's columns, `(Intercept)` first, on the index of the kept rows.
     """
     scope = Scope(as_table(data), env)
-    terms = _terms(formula, scope.table)
+    terms = _terms(formula, scope.table.names)
     vectors = [scope.variable(node) for node in terms.variables]
     chosen = choose(scope, RowChoice(), dict(zip(terms.variable_labels, vectors, strict=True)))
     design, values = _settle(terms, vectors, chosen, True, scope.learnt, scope.used_env)
@@ -188,17 +187,17 @@ def model_matrix(
     return frame
 
 
-def _terms(formula: str, table: Table) -> Terms:
+def _terms(formula: str, columns: tuple[str, ...]) -> Terms:
     if not isinstance(formula, str):
         raise FormulaError(f'formula must be text such as "y ~ a + b", not {type(formula).__name__}.')
-    terms = expand(formula, table.names)
+    terms = expand(formula, columns)
     if "" in terms.dot_columns:
         raise FormulaError('"." takes in a column that has no name. Name it, or drop it.')
     return terms
 
 
-def search_terms(formula: str, table: Table) -> Terms:
-    terms = _terms(formula, table)
+def search_terms(formula: str, columns: tuple[str, ...]) -> Terms:
+    terms = _terms(formula, columns)
     if terms.response is None:
         raise FormulaError(f'The formula "{formula}" has no response. Put one before "~".')
     return terms
@@ -223,16 +222,12 @@ def _settle(
     return design, {variable: coded_values(vectors[variable], coding) for variable, coding in codings.items()}
 
 
-def _kept(vector: Vector, chosen: Chosen) -> Vector:
-    return vector if chosen.kept is None else vector.take(chosen.kept)
-
-
 def coding_of(vector: Vector, chosen: Chosen = EVERY_ROW) -> Coding:
     """Text takes its levels from the kept rows; a factor has its own."""
     if vector.is_numeric:
         return Coding("number", vector.labels) if len(vector.labels) > 1 else NUMBER
     if vector.kind == "text":
-        return Coding("factor", levels_in_use(_kept(vector, chosen)))
+        return Coding("factor", levels_in_use(chosen.rows_of(vector)))
     return Coding("ordered" if vector.kind == "ordered" else "factor", labelled(vector).labels)
 
 

@@ -82,13 +82,15 @@ def is_frame(data: Any) -> bool:
     """Whether the data has named columns, as against being a plain array."""
     if isinstance(data, np.ndarray):
         return data.dtype.names is not None
-    return isinstance(data, pd.DataFrame | Mapping) or hasattr(data, "schema")
+    return isinstance(data, pd.DataFrame | Mapping | Table) or hasattr(type(data), "schema")
 
 
 def as_table(data: Any, argument: str = "data") -> Table:
     if isinstance(data, pd.DataFrame):
         # A Series for each column would cost more than the rest of a small search.
         return Table(data.columns.tolist(), data._get_column_array, len(data), data.index)
+    if isinstance(data, Table):
+        return data
     if isinstance(data, Mapping):
         return _dict_table(data, argument)
     if not is_frame(data):

@@ -15,7 +15,7 @@ from pyleaps.design.frames import Table, as_table, is_frame
 from pyleaps.design.recipe import COPY_BYTES, Columns, Design, Rows
 from pyleaps.design.refusals import refuse_stray_values, response_values
 from pyleaps.design.terms import proper_subsets
-from pyleaps.design.vectors import Vector
+from pyleaps.design.vectors import Vector, numbers_of
 from pyleaps.errors import PyleapsError, listing
 
 _WHOLE = -1  # the key of `Rows.values` for the matrix in one piece; otherwise each column has its position
@@ -160,7 +160,7 @@ def _frame_values(table: Table) -> dict[int, np.ndarray]:
 
 def _numbers(name: str, vector: Vector, argument: str) -> np.ndarray:
     if not vector.labels:
-        return np.full(len(vector), np.nan) if vector.is_coded else vector.values
+        return numbers_of(vector) if vector.is_coded else vector.values
     if vector.kind == "text":
         refuse_stray_values(f'{argument}: "{name}"', vector.label_counts())
     raise PyleapsError(

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from pyleaps.design.vectors import Vector
+from pyleaps.design.vectors import Vector, numbers_of
 from pyleaps.errors import PyleapsError, listing
 from pyleaps.text_numbers import stray_values
 
@@ -35,7 +35,7 @@ def check_text(label: str, counts: Mapping[str, int]) -> None:
 def response_values(label: str, response: Vector) -> np.ndarray:
     """The response as one column of numbers."""
     if response.is_coded and not response.labels:
-        return np.full(len(response), np.nan)
+        return numbers_of(response)
     if response.kind == "text":
         refuse_stray_values(f"The response {label}", response.label_counts())
     if response.is_coded:

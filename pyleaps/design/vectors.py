@@ -92,10 +92,11 @@ def coded(kind: Kind, codes: np.ndarray, labels: Iterable[str]) -> Vector:
 
 def numbers_of(vector: Vector) -> np.ndarray:
     """The values for arithmetic, which is always in floating point."""
+    if vector.is_coded and not vector.labels:
+        return np.full(len(vector), np.nan)
     if vector.is_coded:
         what = "text" if vector.kind == "text" else "a factor"
-        example = f' (such as "{vector.labels[0]}")' if vector.labels else ""
-        raise FormulaError(f"it needs numbers, but was given {what}{example}")
+        raise FormulaError(f'it needs numbers, but was given {what} (such as "{vector.labels[0]}")')
     return vector.values.astype(float, copy=False)
 
 

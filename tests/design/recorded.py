@@ -8,6 +8,7 @@ import pandas as pd
 
 REFERENCE = Path(__file__).parents[2] / "reference_outputs"
 SAMPLE = json.loads((REFERENCE / "formula_cases.json").read_text(encoding="utf-8"))
+VALID_CASES = [case for case in SAMPLE["cases"] if "error" not in case]
 
 
 def _column(column):

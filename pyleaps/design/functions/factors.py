@@ -94,23 +94,29 @@ def relevel(x: Vector, ref: Vector) -> Vector:
 def interaction(
     column: Column, *factors: Vector, drop: Vector | None = None, sep: Vector | None = None
 ) -> Vector:
-    def learn() -> list[list[str]]:
-        distinct = [column.gather(Distinct.of, one_column(x)).vector for x in factors]
-        return [list(x.labels if x.is_factor else levels_in_use(x)) for x in distinct]
+    separator = "." if sep is None else "".join(_texts(sep, "sep"))
 
-    levels = column.remember(learn)[::-1]  # the first factor varies fastest
+    def learn() -> list[list[str]]:
+        """The levels of each factor, and last those of the result."""
+        distinct = [column.gather(Distinct.of, one_column(x)).vector for x in factors]
+        levels = [list(x.labels if x.is_factor else levels_in_use(x)) for x in distinct]
+        cells = _crossed(factors, levels, separator)
+        kept = levels_in_use(column.gather(Distinct.of, cells).vector) if flag(drop, "drop") else cells.labels
+        return [*levels, list(kept)]
+
+    *levels, kept = column.remember(learn)
+    return Vector("factor", recoded(_crossed(factors, levels, separator), kept), tuple(kept))
+
+
+def _crossed(factors: Sequence[Vector], levels: list[list[str]], separator: str) -> Vector:
     if prod(map(len, levels)) > _MAX_LEVELS:
         raise FormulaError(f"it would have more than {_MAX_LEVELS:,} levels")
     codes = np.zeros(1, dtype=np.int64)
-    for x, names in zip(factors[::-1], levels, strict=True):
+    for x, names in zip(factors[::-1], levels[::-1], strict=True):  # the first factor varies fastest
         codes = np.where((codes < 0) | x.missing(), -1, codes * len(names) + recoded(x, names))
-    separator = "." if sep is None else "".join(_texts(sep, "sep"))
-    cells = coded("factor", codes, (separator.join(cell[::-1]) for cell in product(*levels)))
-    if not flag(drop, "drop"):
-        return cells
-    cells.per_row = True
-    used = levels_in_use(column.gather(Distinct.of, cells).vector)
-    return Vector("factor", cells.codes_among(used), used)
+    cells = coded("factor", codes, (separator.join(cell[::-1]) for cell in product(*levels[::-1])))
+    cells.per_row = any(x.per_row for x in factors)
+    return cells
 
 
 def cut(
