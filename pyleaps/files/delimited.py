@@ -1,10 +1,11 @@
-"""Delimited text. DuckDB finds the separator and the header; pandas parses the rows."""
+"""Delimited text. CleverCSV finds the separator, DuckDB the header, and pandas parses the rows."""
 
 import csv
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import dropwhile, islice
 from pathlib import Path
+from statistics import mode
 from tempfile import TemporaryDirectory
 from typing import Any, TextIO
 
@@ -12,11 +13,15 @@ import pandas as pd
 
 from pyleaps.errors import PyleapsError
 from pyleaps.files.columns import column_kinds, read_column, tidy
-from pyleaps.text_numbers import DECIMAL_MARKS, MISSING, read_number
+from pyleaps.text_numbers import DECIMAL_MARKS, MISSING, decimal_marks
 
 _HEAD_CHARACTERS, _HEAD_LINES = 2**18, 20
-_SNIFF = "SELECT Delimiter, SkipRows FROM sniff_csv(?, header = true, all_varchar = true, sample_size = 100)"
+_SEPARATORS = [",", ";", "\t", "|", " "]
+_HEADER_QUERY = """SELECT SkipRows FROM sniff_csv(
+    ?, delim = ',', quote = '"', escape = '"', comment = '', header = true, all_varchar = true)"""
 _NO_EXTENSIONS: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
+
+_Row = tuple[int, list[str]]  # the number of a line, and its fields
 
 
 @dataclass(frozen=True)
@@ -32,15 +37,17 @@ class Layout:
 
 
 def find_layout(
-    opener: Callable[[], TextIO], separator: str | None, decimal: str | None, skip: int
+    opener: Callable[[], TextIO], separator: str | None, decimal: str | None, skip: int | None
 ) -> Layout:
     """The layout that the first lines show."""
+    above = skip or 0
     with opener() as stream:
-        lines = [*stream.readlines(_HEAD_CHARACTERS), *islice(stream, skip + _HEAD_LINES)][skip:]
-    filled = [line for line in lines if line.strip(" \t\r\n,;")]
-    separator, titles = _sniff(filled) if separator is None and filled else (separator or ",", 0)
-    records = enumerate(csv.reader(lines, delimiter=separator, skipinitialspace=True), start=skip + 1)
-    rows = [(line, row) for line, row in records if "".join(row).strip()][titles:]
+        lines = [*stream.readlines(_HEAD_CHARACTERS), *islice(stream, above + _HEAD_LINES)][above:]
+    separator = separator or _separator(lines)
+    records = enumerate(csv.reader(lines, delimiter=separator, skipinitialspace=True), start=above + 1)
+    rows = [(line, row) for line, row in records if _filled(row)]
+    if skip is None:
+        rows = _below_titles(rows)
     if len(rows) < 2:
         raise PyleapsError("it has no rows of data below a header.")
     (header_line, header), (first_line, first) = rows[:2]
@@ -51,7 +58,7 @@ def find_layout(
         header = ["", *header]  # R's write.table gives the row labels no field in the header
     header = [tidy(name) for name in header] + [""] * (width - len(header))
     used = [field for field in range(width) if header[field] or any(head[field])]
-    _check_header([header[field] for field in used], header_line, guessed=titles > 0)
+    _check_header([header[field] for field in used], header_line)
 
     labels = used.pop(0) if header[used[0]] in ("", "Unnamed: 0") else None
     names = {field: header[field] or f"V{field + 1}" for field in used}
@@ -92,26 +99,55 @@ def _table(fields: pd.DataFrame, layout: Layout) -> pd.DataFrame:
     return table if layout.labels is None else table.set_axis(fields[layout.labels].rename(None))
 
 
-def _sniff(lines: list[str]) -> tuple[str, int]:
-    """The separator, and the number of lines above the header. DuckDB never sees the user's path."""
+def _filled(row: list[str]) -> int:
+    return sum(bool(field.strip()) for field in row)
+
+
+def _separator(lines: list[str]) -> str:
+    import clevercsv
+
+    sample = "".join(islice(filter(str.strip, lines), _HEAD_LINES)).replace("\0", "")
+    dialect = clevercsv.Sniffer().sniff(sample, delimiters=_SEPARATORS)
+    return (dialect and dialect.delimiter) or ","
+
+
+def _below_titles(rows: list[_Row]) -> list[_Row]:
+    """The rows from the header on. A spreadsheet pads a title to full width, but fills only one cell."""
+    table = list(dropwhile(lambda row: _filled(row[1]) == 1, rows))
+    if not table:
+        return rows
+    titles = _count_titles(table[:_HEAD_LINES])
+    if titles and len(table[titles - 1][1]) == len(table[titles][1]) - 1 and _has_numbers(table[titles][1]):
+        titles -= 1  # the short header of R's write.table
+    return table[titles:]
+
+
+def _count_titles(rows: list[_Row]) -> int:
+    """DuckDB is given a copy of the rows: it would read the user's path as a pattern or an address."""
     import duckdb
 
     with TemporaryDirectory() as folder, duckdb.connect(config=_NO_EXTENSIONS) as connection:
         sample = Path(folder, "sample.csv")
-        sample.write_text("".join(lines), encoding="utf-8")
-        return connection.execute(_SNIFF, [str(sample)]).fetchall()[0]
+        with sample.open("w", encoding="utf-8", newline="") as stream:
+            csv.writer(stream).writerows(row for _, row in rows)
+        try:
+            return connection.execute(_HEADER_QUERY, [str(sample)]).fetchall()[0][0]
+        except duckdb.InvalidInputException as error:
+            usual = mode(len(row) for _, row in rows)
+            line, odd = next((line, row) for line, row in reversed(rows) if len(row) != usual)
+            raise PyleapsError(
+                f"line {line} has {len(odd)} fields, where most lines have {usual}."
+            ) from error
 
 
-def _check_header(names: list[str], line: int, guessed: bool) -> None:
+def _has_numbers(row: list[str]) -> bool:
+    return any(decimal_marks([field]) for field in row)
+
+
+def _check_header(names: list[str], line: int) -> None:
     if len(names) < 2:
         raise PyleapsError(
-            f'only one column was found, "{names[0][:60]}". If there are more, some line has too many or too '
-            "few fields, or the table is elsewhere: give --separator, --skip or --sheet."
+            f'only one column was found, "{names[0][:60]}". If there are more, give --separator or --sheet.'
         )
     if 2 * names[1:].count("") >= len(names):
         raise PyleapsError(f"line {line} names few of the columns. If it is a title, give --skip {line}.")
-    if guessed and any(read_number(name, ".") is not None for name in names if name):
-        raise PyleapsError(
-            f"line {line} seems to be the header, but holds numbers. Name the separator, as in "
-            '--separator ";", and count any lines above the header with --skip.'
-        )

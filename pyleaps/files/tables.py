@@ -38,7 +38,7 @@ class FileOptions:
 
     separator: str | None = None
     decimal: str | None = None
-    skip: int = 0
+    skip: int | None = None
     encoding: str | None = None
     sheet: str | None = None
 

@@ -37,6 +37,10 @@ SAVED = {
     "cr": TEXT.replace("\n", "\r"),
     "empty rows": f"\n{HEADER}\n,,,,\n" + BODY.replace("\n", "\n\n   \n", 1) + ",,,,\n\n",
     "title": "Survey, 2020\n\n" + TEXT,
+    "title as a spreadsheet saves it": "Survey,,,,\n,,,,\n" + TEXT,
+    "title and semicolons": "Survey, 2020\n" + SEMICOLONS,
+    "a line that names the separator": "sep=;\n" + SEMICOLONS,
+    "spaces": CLEAN.to_csv(index=False, sep=" ", na_rep="NA"),
     "comments": "# one\n# two\n" + TEXT,
     "trailing separators": TEXT.replace("\n", ",\n"),
     "trailing separators below the header": HEADER + "\n" + BODY.replace("\n", ",\n"),
@@ -100,6 +104,8 @@ def test_reads_standard_input_and_compressed_text(read, monkeypatch):
 def test_reads_workbooks(read):
     assert_clean(read(workbook(), "table.XLSX"))
     assert_clean(read(workbook(startrow=2, startcol=1, sheet_name="data"), "table.xlsx", sheet="data"))
+    titled = pd.DataFrame([["Survey", *[None] * 4], list(CLEAN), *CLEAN.to_numpy()])
+    assert_clean(read(workbook(titled, header=False), "table.xlsx"))
     mixed = pd.DataFrame({"y": [1.234, 2.0], "x": ["1,5", "2,5"]})
     assert read(workbook(mixed), "table.xlsx").to_numpy().tolist() == [[1.234, 1.5], [2, 2.5]]
     with pytest.raises(PyleapsError, match='Did you mean "Sheet1"'):
@@ -115,11 +121,26 @@ def test_reads_parquet_whole_and_in_chunks(read):
 
 
 @pytest.mark.parametrize(
-    ("text", "options"),
-    [('"","y","x"\n"a",1,2\n"b",3,4\n', {}), ('"y" "x"\n"a" 1 2\n"b" 3 4\n', {"separator": " "})],
+    "text",
+    [
+        '"","y","x"\n"a",1,2\n"b",3,4\n',
+        '"y" "x"\n"a" 1 2\n"b" 3 4\n',
+        "y\tx\na\t1\t2\nb\t3\t4\n",
+        "Unnamed: 0,y,x\na,1,2\nb,3,4\n",
+    ],
 )
-def test_an_unnamed_first_column_holds_row_labels(read, text, options):
-    assert read(text, **options).to_dict() == {"y": {"a": 1, "b": 3}, "x": {"a": 2, "b": 4}}
+def test_an_unnamed_first_column_holds_row_labels(read, text):
+    assert read(text).to_dict() == {"y": {"a": 1, "b": 3}, "x": {"a": 2, "b": 4}}
+
+
+@pytest.mark.parametrize("separator", ";\t")
+def test_reads_a_table_with_a_decimal_comma_in_every_cell(read, separator):
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(30, 3)).round(6), columns=["y", "a", "b"])
+    pd.testing.assert_frame_equal(read(frame.to_csv(index=False, sep=separator, decimal=",")), frame)
+
+
+def test_skips_the_lines_it_is_told_to(read):
+    assert_clean(read("group,one,two,three,four\n" + TEXT, skip=1))
 
 
 def test_a_path_is_never_a_pattern(read):
@@ -162,6 +183,7 @@ def test_an_ambiguous_number_needs_its_decimal_mark_named(read, text, with_point
         ("y\n1\n2\n", "t.csv", "only one column"),
         ("y;x\n1;1,5\n2;2.5\n", "t.csv", 'column "x", "1,5"'),
         ("y,x\n" + "1,2\n" * 70_000 + "1,2,3\n", "t.csv", "line 70002"),
+        ("y,x,z\n1,2,3\n4,5\n6,7,8\n9,1,2\n", "t.csv", "line 3 has 2 fields"),
         ("y,x\n1,5\n2,6\n3,7\n4,9\n10,27\n", "t.csv", "totals"),
     ],
     ids=lambda value: str(value)[:20],
