@@ -1,0 +1,57 @@
+"""Choosing the unit to branch on. Any choice gives the same answer; a good one gives a small tree."""
+
+from math import inf
+
+from pyleaps.search.kernel.bounds import SINGLE
+from pyleaps.search.kernel.lanes import WIDTH, if_less, leading, less_bits, load, peak, spread, store
+from pyleaps.search.kernel.layout import FREE, OUTLOOK, Stack, Task
+from pyleaps.search.kernel.marks import called, inlined
+from pyleaps.search.kernel.terms import FreeUnits
+
+PRIORITY, BY_UNIT = 22, 23  # scratch rows
+
+
+@inlined
+def choose(task: Task, stack: Stack, frame: int, free: FreeUnits, can_only_tie: bool) -> int:
+    """The place among the free units of the one whose exclusion should close a subtree soonest."""
+    T = task.tuning
+    priorities, outlook = stack.reals[PRIORITY], stack.vectors[frame, OUTLOOK]
+    for j in range(0, free.n, WIDTH):
+        gain = load(free.gains, j)
+        priority = load(outlook, j) + T[11] * load(stack.reals[SINGLE], j) + (T[12] if stack.nodes[frame].rest < 0 else T[13]) * gain
+        # A column that may depend on the fixed ones would slip through every scan, so it goes first.
+        store(priorities, j, leading(if_less(-1e-300, gain, priority, 1e300), free.n - j, -inf))
+    if can_only_tie:
+        for j in range(free.n):
+            priorities[j] = 1 / (1 + free.ids[j])
+    if task.needs.shape[1]:
+        _put_prerequisites_first(task, stack, frame, free)
+
+    highest = spread(-inf)
+    for j in range(0, free.n, WIDTH):
+        highest = if_less(highest, load(priorities, j), load(priorities, j), highest)
+    best, place = peak(highest), 0
+    while less_bits(load(priorities, place), best) == (1 << WIDTH) - 1:
+        place += WIDTH
+    while priorities[place] < best:
+        place += 1
+    return place
+
+
+@called
+def _put_prerequisites_first(task: Task, stack: Stack, frame: int, free: FreeUnits) -> None:
+    """Excluding a unit excludes all that need it, so it takes over their priority, and they must wait."""
+    priorities, inherited = stack.reals[PRIORITY], stack.reals[BY_UNIT]
+    for j in range(free.n):
+        inherited[free.ids[j]] = 0.0
+    is_any_waiting = False
+    for j in range(free.n):
+        own = max(priorities[j], 1e-300)
+        for needed in task.needs[free.ids[j]]:
+            if needed >= 0 and stack.states[frame, needed] == FREE:
+                inherited[needed] += own
+                priorities[j], is_any_waiting = -inf, True
+    if is_any_waiting:
+        for j in range(free.n):
+            is_ready = inherited[free.ids[j]] > 0 and priorities[j] > -inf
+            priorities[j] = priorities[j] + inherited[free.ids[j]] if is_ready else -inf
