@@ -20,17 +20,14 @@ def fold_triangles(
     parts: list[list[Triangle]] = [[] for _ in range(n_folds)]
     for start in range(0, len(y), _ROWS_AT_ONCE):
         block = slice(start, start + _ROWS_AT_ONCE)
-        x = build(block)
-        for fold, rows in enumerate(rows_by_fold(folds[block], n_folds)):
-            if len(rows):
-                w = None if weights is None else weights[block][rows]
-                parts[fold].append(Triangle.of_rows(_take_rows(x, rows), y[block][rows], w))
+        order = np.argsort(folds[block].astype(np.min_scalar_type(n_folds)), kind="stable")
+        x, response = _reordered(build(block), order), y[block][order]
+        w = None if weights is None else weights[block][order]
+        ends = np.bincount(folds[block]).cumsum().tolist()
+        for fold, rows in enumerate(map(slice, [0, *ends], ends)):
+            if rows.stop > rows.start:
+                parts[fold].append(Triangle.of_rows(x[rows], response[rows], None if w is None else w[rows]))
     return [Triangle.merge(part) if part else None for part in parts]
-
-
-def rows_by_fold(folds: Ints, n_folds: int) -> list[Ints]:
-    order = np.argsort(folds.astype(np.min_scalar_type(n_folds)), kind="stable")
-    return np.split(order, np.bincount(folds, minlength=n_folds).cumsum()[:-1])
 
 
 def all_but_each(parts: Sequence[Triangle], others: Sequence[Triangle] = ()) -> Iterator[Triangle]:
@@ -43,6 +40,14 @@ def all_but_each(parts: Sequence[Triangle], others: Sequence[Triangle] = ()) -> 
     yield from all_but_each(right, [Triangle.merge([*others, *left])])
 
 
-def _take_rows(x: Floats, rows: Ints) -> Floats:
-    """`x[rows]`, gathered in the order in which x lies in memory."""
-    return x.T.take(rows, axis=1).T if x.flags.f_contiguous else x[rows]
+def _reordered(x: Floats, order: Ints) -> Floats:
+    """`x[order]`, several times faster because x is read in the order in which it lies in memory."""
+    result = np.empty_like(x)
+    if x.strides[0] < x.strides[1]:
+        for column, target in zip(x.T, result.T, strict=True):
+            column.take(order, out=target, mode="wrap")  # the default mode would copy
+    else:
+        places = np.empty_like(order)
+        places[order] = np.arange(len(order))
+        result[places] = x
+    return result

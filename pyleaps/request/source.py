@@ -4,14 +4,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-import pandas as pd
-
 from pyleaps.algebra.triangle import Triangle
 from pyleaps.arrays import Ints
 from pyleaps.checks import flag
 from pyleaps.design import Design, RowChoice, Rows, from_formula, from_matrix
 from pyleaps.errors import PyleapsError
 from pyleaps.result.prediction import target
+from pyleaps.streaming import is_stream, summarise_stream
 
 
 @dataclass(frozen=True)
@@ -34,6 +33,8 @@ class Source:
             raise PyleapsError(
                 'Pass a formula and its data, as in ("y ~ .", data), or a matrix x and a vector y.'
             )
+        if isinstance(y, str) and "~" in y:
+            raise PyleapsError(f'The formula comes first, as in R: ("{y}", data).')
         if isinstance(x, str) and get("groups") is not None:
             raise PyleapsError("groups is for a matrix. A formula has its own terms: pass whole_terms=True.")
         if not isinstance(x, str) and (get("formula") is not None or get("data") is not None):
@@ -47,11 +48,7 @@ class Source:
 
     @property
     def is_stream(self) -> bool:
-        if not isinstance(self.x, str) or isinstance(self.y, pd.DataFrame | dict):
-            return False
-        from pyleaps.streaming import is_stream
-
-        return is_stream(self.y)
+        return isinstance(self.x, str) and is_stream(self.y)
 
     def read(self) -> Rows:
         if isinstance(self.x, str):
@@ -64,8 +61,6 @@ class Source:
         self, progress: bool | None, n_folds: int = 1, fold_of: Callable[[int, int], Ints] | None = None
     ) -> tuple[Design, list[Triangle], int]:
         """The design, a triangle per fold, and the number of incomplete rows."""
-        from pyleaps.streaming import summarise_stream
-
         return summarise_stream(
             self.x,
             self.y,

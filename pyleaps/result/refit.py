@@ -12,12 +12,11 @@ from pyleaps.design.formula_design import FormulaDesign
 from pyleaps.errors import PyleapsError, listing
 from pyleaps.result.outcome import Outcome
 from pyleaps.result.prediction import target
+from pyleaps.streaming import collect, is_stream
 
 
 def rows_of(outcome: Outcome, data: Any) -> Rows:
     """The rows that the search would use of this data."""
-    from pyleaps.streaming import collect, is_stream
-
     design, about = outcome.design, outcome.about
     if not isinstance(design, FormulaDesign) or design.formula is None:
         raise PyleapsError("data: only a search by formula can be refitted to other rows. Call refit(id).")

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pyleaps.algebra.coefficients import Coefficients
-from pyleaps.checks import amount, flag, is_whole, shown
+from pyleaps.checks import amount, flag, is_number, is_whole, shown
 from pyleaps.design import Rows
 from pyleaps.errors import PyleapsError
 from pyleaps.result import prediction
@@ -23,6 +23,7 @@ class Subsets(Summary):
 
     Models are numbered from 1: by size and then by rank within the size or, from `select`, best first.
     That number is the `id`, which indexes every table and picks a model for `coef`, `predict` and `refit`.
+    Where only one model is listed, its id may be left out.
     """
 
     __module__ = "pyleaps"  # the name by which pickles know the class
@@ -30,26 +31,6 @@ class Subsets(Summary):
     def __init__(self, outcome: Outcome, rows: Rows | None) -> None:
         super().__init__(outcome)
         self._rows = rows
-
-    @property
-    def nobs(self) -> int:
-        """The rows used: complete, in `subset` and of positive weight."""
-        return self._outcome.regression.n
-
-    @property
-    def nullrss(self) -> float:
-        """The RSS of the intercept alone, or without one the sum of squares of the response."""
-        return self._criteria.nullrss
-
-    @property
-    def method(self) -> str:
-        """The search method's full name."""
-        return self._outcome.about.method
-
-    @property
-    def nvmax(self) -> int:
-        """The largest size searched."""
-        return self._models.largest
 
     def summary(self, all_best: bool = True, df: float | None = None) -> Summary:
         """The tables under R's options. Models keep their ids.
@@ -64,22 +45,22 @@ class Subsets(Summary):
         )
 
     @overload
-    def coef(self, id: int) -> pd.Series: ...
+    def coef(self, id: int | None = None) -> pd.Series: ...
     @overload
     def coef(self, id: Iterable[int]) -> list[pd.Series]: ...
-    def coef(self, id: Any) -> Any:
+    def coef(self, id: Any = None) -> Any:
         """A model's coefficients, NaN where aliased. A list of ids gives a list."""
         return self._for_each(id, self._coef)
 
     @overload
-    def vcov(self, id: int) -> pd.DataFrame: ...
+    def vcov(self, id: int | None = None) -> pd.DataFrame: ...
     @overload
     def vcov(self, id: Iterable[int]) -> list[pd.DataFrame]: ...
-    def vcov(self, id: Any) -> Any:
+    def vcov(self, id: Any = None) -> Any:
         """The covariance matrix of a model's coefficients, as if it had been chosen in advance."""
         return self._for_each(id, self._vcov)
 
-    def predict(self, id: int, newdata: Any = None) -> pd.Series:
+    def predict(self, id: int | None = None, newdata: Any = None) -> pd.Series:
         """A model's predictions on the index of `newdata`, or its fitted values.
 
         Only the model's own variables need be present. A row that lacks one of their values gets NaN.
@@ -111,7 +92,7 @@ class Subsets(Summary):
         weights = prediction.held_out_weights(rows, newdata, weights)
         return self._series("mse", prediction.mean_squared_errors(coefficients, rows, weights))
 
-    def refit(self, id: int, data: Any = None) -> Any:
+    def refit(self, id: int | None = None, data: Any = None) -> Any:
         """A model as statsmodels results: OLS, or WLS after a weighted search.
 
         An offset is subtracted from the response, and aliased columns are left out. `data` gives the rows
@@ -131,10 +112,16 @@ class Subsets(Summary):
 
     def _position(self, id: Any) -> int:
         count = len(self._listed)
-        if not is_whole(id) or not 1 <= id <= count:
-            known = "The only id is 1" if count == 1 else f"Ids run from 1 to {count}"
+        if id is None and count == 1:
+            return 0
+        if is_whole(id) and 1 <= id <= count:
+            return int(id) - 1
+        known = "The only id is 1" if count == 1 else f"Ids run from 1 to {count}"
+        if is_number(id):
             raise PyleapsError(f"id: no model {shown(id)}. {known}: they number the listed models, as in R.")
-        return int(id) - 1
+        raise PyleapsError(
+            f'id: the first argument is the number of a model, such as fit.best("bic"), not {shown(id)}. {known}.'
+        )
 
     def _for_each(self, ids: Any, answer: Callable[[int], T]) -> T | list[T]:
         if np.iterable(ids) and not isinstance(ids, str):

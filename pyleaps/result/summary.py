@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,7 +11,7 @@ import pandas as pd
 from pyleaps.algebra.criteria import CRITERIA, Criteria
 from pyleaps.arrays import Floats, Ints
 from pyleaps.checks import one_of
-from pyleaps.errors import PyleapsError
+from pyleaps.errors import PyleapsError, listing
 from pyleaps.result import plots
 from pyleaps.result.outcome import Outcome
 from pyleaps.result.printing import Report, row_labels, summary_html, summary_text
@@ -100,6 +100,31 @@ class Summary:
         """How far at most each RSS is above the best, as a ratio minus 1; NaN for a stepwise search."""
         return self._series("gap", self._models.gaps.copy())
 
+    @property
+    def nobs(self) -> int:
+        """The rows used: complete, in `subset` and of positive weight."""
+        return self._outcome.regression.n
+
+    @property
+    def n_missing(self) -> int:
+        """The rows dropped for a missing value."""
+        return self._outcome.about.n_missing
+
+    @property
+    def nullrss(self) -> float:
+        """The RSS of the intercept alone, or without one the sum of squares of the response."""
+        return self._criteria.nullrss
+
+    @property
+    def method(self) -> str:
+        """The search method's full name."""
+        return self._outcome.about.method
+
+    @property
+    def nvmax(self) -> int:
+        """The largest size searched."""
+        return self._models.largest
+
     def best(self, criterion: str = "bic") -> int:
         """The id of the best listed model by "bic", "aic", "cp" or "adjr2"."""
         name = one_of("criterion", criterion, CRITERIA)
@@ -117,14 +142,31 @@ class Summary:
         frame.columns = _made_unique(frame.columns)
         return frame
 
-    def plot(self, scale: str = "bic", ax: Axes | None = None) -> Axes:
-        """R's picture of the models, ranked by "bic", "Cp", "adjr2" or "r2". Returns the Axes."""
+    def plot(
+        self,
+        scale: str = "bic",
+        ax: Axes | None = None,
+        *,
+        labels: Sequence[str] | None = None,
+        main: str | None = None,
+    ) -> Axes:
+        """R's picture of the models, ranked by "bic", "Cp", "adjr2" or "r2". Returns the Axes.
+
+        `labels` replace the names along the bottom, the intercept's included. `main` is a title.
+        """
         scale = one_of("scale", "r2" if scale == "rsq" else scale, _SCALES)
         outcome = self._outcome
         order = outcome.units.order()
         names = outcome.labels(outcome.units.names, order)
+        if labels is not None:
+            if np.shape(labels) != (len(names),):
+                raise PyleapsError(f"labels: expected {len(names)} names, to replace {listing(names, 3)}.")
+            names = list(map(str, labels))
         members = outcome.with_intercept(self._models.members[:, order])
-        return plots.plot_subsets(names, members, self._statistic(_SCALES[scale]), scale, ax)
+        ax = plots.plot_subsets(names, members, self._statistic(_SCALES[scale]), scale, ax)
+        if main is not None:
+            ax.set_title(main)
+        return ax
 
     def plot_criteria(self, ax: Any = None) -> np.ndarray:
         """RSS, adjusted R², Cp and BIC against size, each optimum marked. Takes and returns four Axes."""
