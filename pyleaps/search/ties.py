@@ -30,4 +30,4 @@ def grade_start(level: float) -> float:
 
 def exact_fit_rss(problem: Problem) -> float:
     """An RSS this small is rounding alone, and counts as zero."""
-    return float(problem.noise[-1] ** 2) if problem.base_rss else 0.0
+    return float((1e-12 + 4 * problem.noise[-1]) ** 2) if problem.base_rss else 0.0
