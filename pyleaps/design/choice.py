@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from pyleaps.design.column_types import as_vector
 from pyleaps.design.evaluation import Scope
-from pyleaps.design.frames import Table, as_vector, check_alignment
+from pyleaps.design.frames import Table, check_alignment
 from pyleaps.design.parser import parse_expression
 from pyleaps.design.vectors import Vector
 from pyleaps.errors import FormulaError, PyleapsError, listing

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyleaps.design.frames import Table, as_vector, check_alignment
+from pyleaps.design.column_types import as_vector
+from pyleaps.design.frames import Table, check_alignment
 from pyleaps.design.functions import FUNCTIONS, elementwise, operators, statistics
 from pyleaps.design.functions.arguments import call_as_r
 from pyleaps.design.summaries import StateT, SummaryT
@@ -20,7 +21,8 @@ from pyleaps.errors import FormulaError, PyleapsError, suggestion
 Arguments = list[tuple[str | None, Vector | None]]
 
 CONSTANTS = {"pi": math.pi, "T": True, "F": False}
-_ROW_BY_ROW = {*elementwise.FUNCTIONS, "interaction"}
+_KNOWN = {*FUNCTIONS, "cbind"}
+_ROW_BY_ROW = {*elementwise.FUNCTIONS, "interaction", "cbind"}
 _KEEP_LABELS = ("factor", "as.factor", "ordered", "as.ordered", "droplevels", "relevel")
 
 
@@ -103,10 +105,10 @@ class Scope:
     def _call(self, node: Call) -> Vector:
         name = node.function
         own = _is_users(node, self.env)
-        if not own and name not in FUNCTIONS:
+        if not own and name not in _KNOWN:
             raise FormulaError(
-                f'Unknown function "{name}". Pass your own with env={{"{name}": ...}}. '
-                f"The known functions are {', '.join(sorted(FUNCTIONS, key=str.lower))}."
+                f'Unknown function "{name}". {_patsy_hint(name)}Pass your own with env={{"{name}": ...}}. '
+                f"The known functions are {', '.join(sorted(_KNOWN, key=str.lower))}."
             )
         arguments = [
             (key, None if isinstance(each, Literal) and each.value is None else self._evaluate(each))
@@ -125,6 +127,9 @@ class Scope:
     def _call_r(self, node: Call, arguments: Arguments) -> Vector:
         if node.function in _ROW_BY_ROW:
             self.check_lengths([value for _, value in arguments if value is not None])
+        if node.function == "cbind":  # the one function that reads how its arguments were written
+            names = [key or (each.name if isinstance(each, Name) else "") for key, each in node.arguments]
+            return elementwise.cbind(names, [value for _, value in arguments])
         return call_as_r(FUNCTIONS[node.function], _CallSite(self, node), arguments)
 
     def call_users(self, node: Call, arguments: Arguments) -> Vector:
@@ -169,6 +174,12 @@ def call_users(function: Callable[..., Any], arguments: Arguments) -> Vector:
     if isinstance(result, pd.DataFrame) and vector.values.ndim == 2:
         vector.labels = tuple(map(str, result.columns))
     return vector
+
+
+def _patsy_hint(name: str) -> str:
+    """For those who know formulas from statsmodels."""
+    in_r = {"C": "factor", "standardize": "scale"}.get(name, name.removeprefix("np."))
+    return f"R's name for it is {in_r}(). " if in_r in FUNCTIONS else ""
 
 
 def _is_users(node: Call, env: Mapping[str, Any]) -> bool:

@@ -64,6 +64,8 @@ class MatrixDesign(Design):
         return matrix
 
     def new_rows(self, newdata: Any, columns: Columns, *, y: Any = None, response: bool = False) -> Rows:
+        if isinstance(newdata, pd.Series) and self.source_names and len(self.names) > 1:
+            newdata = newdata.to_frame().T  # one row of a frame
         table, _ = _read_matrix(newdata, "newdata", row_width=len(self.names))
         wanted = np.asarray(columns, dtype=np.intp).tolist()
         names = self._names_in(table, wanted) if is_frame(newdata) else None
@@ -128,11 +130,9 @@ def from_matrix(
 
 
 def _read_matrix(x: Any, argument: str, row_width: int = 1) -> tuple[Table, np.ndarray | None]:
-    """The columns of x, and x itself if it is one array of numbers."""
+    """The columns of x, and x itself if it is one array of numbers. A vector may be a column or a row."""
     if is_frame(x):
         return as_table(x, argument), None
-    if isinstance(x, pd.Series) and row_width > 1:  # one row of a frame
-        x = x.to_numpy()
     if hasattr(x, "toarray"):  # a sparse matrix
         x = x.toarray()
     if isinstance(x, np.ma.MaskedArray):

@@ -81,7 +81,7 @@ class _Parser:
         self.tokens = [token for token in found if token.kind != "space"]
         self.tokens += [_Token("end", "", len(text.rstrip()))] * 2
         self.position = 0
-        self.depth = 0
+        self.depth = self.deepest = 0
 
     @property
     def next(self) -> _Token:
@@ -104,17 +104,20 @@ class _Parser:
 
     def expression(self, above: int = 0) -> Node:
         """The longest expression whose operators all have a precedence over `above`."""
-        outer_depth = self.depth
-        self.descend()
+        self.depth += 1
+        outer_deepest, self.deepest = self.deepest, self.depth
+        self.check_depth()
         node = self.operand()
         while (level := self.precedence()) > above:
+            self.deepest += 1  # all that was read so far moves one level down
+            self.check_depth()
             node = self.chain(node, level)
-        self.depth = outer_depth
+        self.depth -= 1
+        self.deepest = max(self.deepest, outer_deepest)
         return node
 
-    def descend(self) -> None:
-        self.depth += 1
-        if self.depth > MAX_NESTING:
+    def check_depth(self) -> None:
+        if self.deepest > MAX_NESTING:
             self.fail(f"expressions may nest {MAX_NESTING} deep")
 
     def operator(self) -> str:
@@ -141,7 +144,7 @@ class _Parser:
         if kind == "number":
             digits = text.removesuffix("L")
             value = float(int(digits, 16) if digits[:2] in ("0x", "0X") else digits)
-            return Literal(value, number_text(value))
+            return Literal(value, f"{value:.15g}" if text.endswith("L") else number_text(value))
         if kind == "string":
             return Literal(_unquoted(text), quoted(_unquoted(text)))
         if text == "(":

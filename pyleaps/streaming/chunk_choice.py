@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pyleaps.design.choice import RowChoice, row_numbers
-from pyleaps.design.frames import as_vector
+from pyleaps.design.column_types import as_vector
 from pyleaps.errors import PyleapsError
 
 

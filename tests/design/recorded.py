@@ -8,7 +8,9 @@ import pandas as pd
 
 REFERENCE = Path(__file__).parents[2] / "reference_outputs"
 SAMPLE = json.loads((REFERENCE / "formula_cases.json").read_text(encoding="utf-8"))
-VALID_CASES = [case for case in SAMPLE["cases"] if "error" not in case]
+MORE = json.loads((REFERENCE / "formula_more_cases.json").read_text(encoding="utf-8"))
+CASES = SAMPLE["cases"] + MORE["cases"]
+VALID_CASES = [case for case in CASES if "error" not in case]
 
 
 def _column(column):

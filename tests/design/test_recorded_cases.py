@@ -7,10 +7,8 @@ import pytest
 
 from pyleaps.design import Design, RowChoice, Rows, from_formula, model_matrix
 from pyleaps.errors import FormulaError
-from tests.design.recorded import SAMPLE, assert_close, frame
+from tests.design.recorded import CASES, VALID_CASES, assert_close, frame
 
-CASES = SAMPLE["cases"]
-VALID = [case for case in CASES if "error" not in case]
 DATA, NEWDATA = frame(), frame("newdata")
 
 
@@ -22,7 +20,7 @@ def data_for(case):
     return DATA[case.get("data_columns") or DATA.columns]
 
 
-@each(VALID)
+@each(VALID_CASES)
 def test_model_matrix(case):
     matrix = model_matrix(case["formula"], data_for(case))
     assert list(matrix.columns) == case["columns"]
@@ -30,12 +28,12 @@ def test_model_matrix(case):
     assert_close(matrix, case["matrix"])
 
 
-@each([case for case in VALID if "newdata_matrix" in case])
+@each([case for case in VALID_CASES if "newdata_matrix" in case])
 def test_new_rows(case):
     assert_close(model_matrix(case["formula"], data_for(case), newdata=NEWDATA), case["newdata_matrix"])
 
 
-@each(VALID)
+@each(VALID_CASES)
 def test_design_and_rows_survive_pickling(case):
     design, rows = from_formula(case["formula"], data_for(case), RowChoice())
     saved = pickle.dumps([design.to_state(), rows.to_state()])

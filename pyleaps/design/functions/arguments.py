@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from pyleaps.design.vectors import Vector, numbers_of
+from pyleaps.design.vectors import Vector, labelled, numbers_of
 from pyleaps.errors import FormulaError
 
 
@@ -65,6 +65,11 @@ def fixed(value: Vector, name: str) -> Vector:
     if value.per_row:
         raise FormulaError(f"{name} must be a constant, not a column of the data")
     return value
+
+
+def texts(value: Vector, name: str) -> list[str]:
+    vector = labelled(fixed(value, name))
+    return [vector.labels[code] for code in vector.values if code >= 0]
 
 
 def settings(value: Vector, name: str) -> np.ndarray:

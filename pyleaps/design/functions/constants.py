@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from pyleaps.design.functions.arguments import fixed, setting, whole
-from pyleaps.design.vectors import Vector, concatenate, number
+from pyleaps.design.vectors import Vector, concatenate, number, numbers_of, one_column
 from pyleaps.errors import FormulaError
 
 MAX_SEQUENCE = 10_000_000
@@ -32,4 +32,15 @@ def seq(from_: Vector, to: Vector, by: Vector | None = None, length_out: Vector 
     return sequence(start, stop, None if by is None else setting(by, "by"))
 
 
-FUNCTIONS: dict[str, Callable[..., Vector]] = {"c": combine, "seq": seq}
+def rep(x: Vector, times: Vector | None = None, each: Vector | None = None) -> Vector:
+    x = one_column(fixed(x, "x"))
+    most = MAX_SEQUENCE // max(len(x), 1)
+    repeats = whole(each, "each", 1, 1, most)
+    return x.take(np.tile(np.arange(len(x)).repeat(repeats), whole(times, "times", 1, 1, most // repeats)))
+
+
+def diff(x: Vector) -> Vector:
+    return number(np.diff(numbers_of(one_column(fixed(x, "x")))))
+
+
+FUNCTIONS: dict[str, Callable[..., Vector]] = {"c": combine, "seq": seq, "rep": rep, "diff": diff}

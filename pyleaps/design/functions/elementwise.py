@@ -1,15 +1,24 @@
 """Functions whose value in a row depends on that row alone."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import reduce
 
 import numpy as np
 import pandas as pd
 
-from pyleaps.design.functions.arguments import flag, whole
+from pyleaps.design.functions.arguments import flag, texts, whole
 from pyleaps.design.summaries import Column
-from pyleaps.design.vectors import Vector, concatenate, labelled, logical, numbers_of, one_column
+from pyleaps.design.vectors import (
+    Vector,
+    coded,
+    concatenate,
+    labelled,
+    logical,
+    matrix,
+    numbers_of,
+    one_column,
+)
 from pyleaps.errors import FormulaError
 
 _TRUTH = dict.fromkeys(["TRUE", "true", "True", "T"], 1.0) | dict.fromkeys(
@@ -52,6 +61,15 @@ def round_(x: Vector, digits: Vector | None = None) -> Vector:
     return mapped(lambda values: _rounded(values, whole(digits, "digits", 0, -300, 300)), x)
 
 
+def signif(x: Vector, digits: Vector | None = None) -> Vector:
+    def rounded(values: np.ndarray) -> np.ndarray:
+        places = whole(digits, "digits", 6, 1, 22) - 1 - np.floor(np.log10(np.abs(values)))
+        up, down = 10 ** np.maximum(places, 0), 10 ** np.maximum(-places, 0)
+        return np.where(np.isfinite(places), np.rint(values * up / down) / up * down, values)
+
+    return mapped(rounded, x)
+
+
 def _rounded(values: np.ndarray, digits: int) -> np.ndarray:
     """The nearer of the two candidates as they are stored, and the even one on a tie, as in R."""
     if digits == 0:
@@ -77,6 +95,19 @@ def ifelse(column: Column, test: Vector, yes: Vector, no: Vector) -> Vector:
     both = concatenate([yes, no])
     chosen = np.where(truth != 0, both.values[: len(yes)], both.values[len(yes) :])
     return replace(both, values=np.where(np.isnan(truth), -1 if both.is_coded else np.nan, chosen))
+
+
+def cbind(names: Sequence[str], values: Sequence[Vector | None]) -> Vector:
+    labels: list[str] = []
+    columns: list[np.ndarray] = []
+    for name, value in zip(names, values, strict=True):
+        if value is not None:
+            labels.extend(value.labels or [name])
+            columns.extend(np.atleast_2d(numbers_of(value).T))
+    if not columns:
+        raise FormulaError("it needs at least one value")
+    bound = matrix(np.column_stack(np.broadcast_arrays(*columns)))
+    return replace(bound, labels=tuple(labels)) if any(labels) else bound
 
 
 def is_na(x: Vector) -> Vector:
@@ -115,6 +146,19 @@ def as_character(x: Vector) -> Vector:
     return replace(labelled(x), kind="text")
 
 
+def paste(*values: Vector, sep: Vector | None = None) -> Vector:
+    return _pasted(values, " " if sep is None else "".join(texts(sep, "sep")))
+
+
+def _pasted(values: Sequence[Vector], separator: str) -> Vector:
+    parts = [labelled(value) for value in values]
+    codes = np.broadcast_arrays(*(part.values for part in parts))
+    where, distinct = pd.MultiIndex.from_arrays(codes).factorize()
+    words = [(*part.labels, "NA") for part in parts]
+    labels = (separator.join(map(tuple.__getitem__, words, cell)) for cell in distinct)
+    return coded("text", where, labels)
+
+
 def as_date(x: Vector) -> Vector:
     if not x.is_coded:
         return Vector("date", np.floor(numbers_of(one_column(x))))
@@ -139,6 +183,9 @@ FUNCTIONS: dict[str, Callable[..., Vector]] = {
     "log": log,
     **{name: _of_x(function) for name, function in _UFUNCS.items()},
     "round": round_,
+    "signif": signif,
+    "paste": paste,
+    "paste0": lambda *values: _pasted(values, ""),
     "pmin": _parallel(np.minimum, np.fmin),
     "pmax": _parallel(np.maximum, np.fmax),
     "ifelse": ifelse,

@@ -6,7 +6,7 @@ from math import prod
 
 import numpy as np
 
-from pyleaps.design.functions.arguments import fixed, flag, settings, whole
+from pyleaps.design.functions.arguments import flag, settings, texts, whole
 from pyleaps.design.summaries import Column, Distinct, Moments
 from pyleaps.design.vectors import Vector, coded, labelled, levels_in_use, numbers_of, one_column
 from pyleaps.errors import FormulaError, listing, suggestion
@@ -25,11 +25,6 @@ def recoded(x: Vector, levels: Sequence[str]) -> np.ndarray:
     return codes
 
 
-def _texts(value: Vector, name: str) -> list[str]:
-    vector = labelled(fixed(value, name))
-    return [vector.labels[code] for code in vector.values if code >= 0]
-
-
 def factor(
     column: Column,
     x: Vector,
@@ -43,15 +38,15 @@ def factor(
         names = column.remember(lambda: list(levels_in_use(column.gather(Distinct.of, x).vector)))
         x = Vector(x.kind if x.is_coded else "factor", recoded(x, names), tuple(names))
     else:
-        names = _texts(levels, "levels")
+        names = texts(levels, "levels")
         if len(set(names)) < len(names):
             raise FormulaError("levels has a value twice")
     if exclude is not None:
-        excluded = set(_texts(exclude, "exclude"))
+        excluded = set(texts(exclude, "exclude"))
         names = [name for name in names if name not in excluded]
     codes = labelled(x).codes_among(names)
     if labels is not None:
-        names = _renamed(_texts(labels, "labels"), len(names))
+        names = _renamed(texts(labels, "labels"), len(names))
     return coded("ordered" if flag(ordered, "ordered", x.kind == "ordered") else "factor", codes, names)
 
 
@@ -85,7 +80,7 @@ def relevel(x: Vector, ref: Vector) -> Vector:
         raise FormulaError('it needs a factor that is not ordered, as in relevel(factor(x), "a")')
     if not ref.is_coded:
         first = x.labels[whole(ref, "ref", 1, 1, len(x.labels)) - 1]
-    elif (first := ", ".join(_texts(ref, "ref"))) not in x.labels:
+    elif (first := ", ".join(texts(ref, "ref"))) not in x.labels:
         raise FormulaError(f'there is no level "{first}". {suggestion(first, x.labels)}')
     levels = (first, *(label for label in x.labels if label != first))
     return Vector("factor", x.codes_among(levels), levels)
@@ -94,7 +89,7 @@ def relevel(x: Vector, ref: Vector) -> Vector:
 def interaction(
     column: Column, *factors: Vector, drop: Vector | None = None, sep: Vector | None = None
 ) -> Vector:
-    separator = "." if sep is None else "".join(_texts(sep, "sep"))
+    separator = "." if sep is None else "".join(texts(sep, "sep"))
 
     def learn() -> list[list[str]]:
         """The levels of each factor, and last those of the result."""
@@ -147,7 +142,7 @@ def cut(
         names = _interval_names(edges, whole(dig_lab, "dig.lab", 3, 1, 22), closed_right, closed_end)
     elif labels.kind == "logical" and not flag(labels, "labels"):
         return Vector("number", np.where(codes < 0, np.nan, codes + 1))
-    elif len(names := _texts(labels, "labels")) != len(edges) - 1:
+    elif len(names := texts(labels, "labels")) != len(edges) - 1:
         raise FormulaError(f"there are {len(names)} labels for {len(edges) - 1} intervals")
     return coded("ordered" if flag(ordered_result, "ordered_result") else "factor", codes, names)
 
@@ -162,12 +157,12 @@ def _even_breaks(moments: Moments, count: int) -> np.ndarray:
 
 def _interval_names(edges: np.ndarray, digits: int, closed_right: bool, closed_end: bool) -> list[str]:
     for precision in range(digits, max(digits, 12) + 1):
-        texts = [f"{edge + 0.0:.{precision}g}".replace("inf", "Inf") for edge in edges]
-        if len(set(texts)) == len(texts):
+        ends = [f"{edge + 0.0:.{precision}g}".replace("inf", "Inf") for edge in edges]
+        if len(set(ends)) == len(ends):
             break
     else:
         return [f"Range_{interval}" for interval in range(1, len(edges))]
-    names = [f"({low},{high}]" if closed_right else f"[{low},{high})" for low, high in pairwise(texts)]
+    names = [f"({low},{high}]" if closed_right else f"[{low},{high})" for low, high in pairwise(ends)]
     if closed_end:
         end = 0 if closed_right else -1
         names[end] = f"[{names[end][1:-1]}]"

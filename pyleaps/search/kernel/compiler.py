@@ -33,3 +33,7 @@ def _entry_point() -> Any:
 
 
 explore = _entry_point()
+
+
+def load(task: Any, may_compile: bool) -> bool:
+    return True
