@@ -1,14 +1,13 @@
-"""Layout: the columns that terms become under R's contrasts, and their values, built by patsy."""
+"""Layout: the columns that terms become under R's contrasts."""
 
-from collections import OrderedDict, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from itertools import product
 from math import prod
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from pyleaps.design.summaries import Quadrature
 from pyleaps.design.terms import Terms
@@ -17,7 +16,6 @@ from pyleaps.errors import FormulaError
 MAX_COLUMNS = 200_000
 MAX_LEVELS = 10_000
 _MAX_ORDERED_LEVELS = 95  # as in R
-_BLOCK_CELLS = 2**16  # patsy fills a row-major matrix column by column, which is fast only inside the cache
 
 
 class Coding(NamedTuple):
@@ -49,13 +47,17 @@ NUMBER = Coding("number", ("",))
 Parts = tuple[tuple[int, Coding], ...]  # a term: each of its variables, coded
 
 
+def width_of(parts: Parts) -> int:
+    return prod([len(coding.endings()) for _, coding in parts])
+
+
 class Layout:
     """The columns of a formula's terms, given how each variable is coded in each term."""
 
     def __init__(self, terms: Terms, parts: Sequence[Parts]) -> None:
         self.terms = terms
         self.parts = parts
-        widths = [prod(len(coding.endings()) for _, coding in parts) for parts in self.parts]
+        widths = list(map(width_of, parts))
         if sum(widths) > MAX_COLUMNS:
             widest = terms.labels[widths.index(max(widths))]
             raise FormulaError(
@@ -80,28 +82,6 @@ class Layout:
     def names(self) -> tuple[str, ...]:
         labels = self.terms.variable_labels
         return tuple(":".join([labels[variable] + end for variable, end in cell]) for cell in self.cells())
-
-    def build(
-        self, values: Mapping[int, np.ndarray], rows: slice | np.ndarray, count: int, terms: Sequence[int]
-    ) -> np.ndarray:
-        """The columns of these terms, side by side, for `count` rows of the variables' values."""
-        widths = [self.starts[term + 1] - self.starts[term] for term in terms]
-        matrix = np.empty((count, sum(widths)), order="F")
-        crossed: list[Parts] = []
-        places: list[int] = []
-        start = 0
-        for term, width in zip(terms, widths, strict=True):
-            parts = self.parts[term]
-            variable, coding = parts[0]
-            if len(parts) == 1 and coding.kind == "number":  # its own column already
-                matrix[:, start if width == 1 else slice(start, start + width)] = values[variable][rows]
-            elif width:
-                crossed.append(parts)
-                places.extend(range(start, start + width))
-            start += width
-        if crossed:
-            _builder(tuple(crossed)).fill(matrix, np.array(places), values, rows)
-        return matrix
 
 
 @lru_cache(maxsize=32)
@@ -147,87 +127,3 @@ def _coded_terms(
         earlier.add(term)
         for variable in term:
             holders[variable].add(position)
-
-
-class _PatsyFactor:
-    """What patsy calls a factor: here, a variable whose values are ready."""
-
-    origin = None
-
-    def __init__(self, variable: int, coding: Coding) -> None:
-        self.variable = variable
-        self.width = len(coding.labels)
-        self.dtype = None if coding.kind == "number" else pd.CategoricalDtype(list(range(self.width)))
-
-    def name(self) -> str:
-        return f"v{self.variable}"
-
-    def eval(self, state: None, data: Mapping[int, np.ndarray]) -> Any:
-        values = data[self.variable]
-        if self.dtype is None:
-            return values
-        return pd.Categorical.from_codes(np.maximum(values, 0), dtype=self.dtype, validate=False)
-
-
-class _Builder:
-    """patsy's description of some terms, made directly, since its own rules for coding are not R's."""
-
-    def __init__(self, terms: tuple[Parts, ...]) -> None:
-        import patsy
-
-        self.variables = {variable: coding for parts in terms for variable, coding in parts}
-        factors = {variable: _PatsyFactor(variable, coding) for variable, coding in self.variables.items()}
-        infos = {
-            factor: patsy.FactorInfo(factor, "numerical", None, num_columns=factor.width)
-            if factor.dtype is None
-            else patsy.FactorInfo(factor, "categorical", None, categories=range(factor.width))
-            for factor in factors.values()
-        }
-        contrast = cache(lambda coding: patsy.ContrastMatrix(coding.contrasts(), list(coding.endings())))
-        codings = OrderedDict()
-        self.columns_using: defaultdict[int, list[int]] = defaultdict(list)  # for each categorical variable
-        self.width = 0
-        for parts in terms:
-            members = [factors[variable] for variable, _ in parts]
-            categorical = {variable: coding for variable, coding in parts if coding.kind != "number"}
-            contrasts = {factors[variable]: contrast(coding) for variable, coding in categorical.items()}
-            width = prod(len(coding.endings()) for _, coding in parts)
-            codings[patsy.Term(members)] = [patsy.SubtermInfo(members, contrasts, width)]
-            for variable in categorical:
-                self.columns_using[variable].extend(range(self.width, self.width + width))
-            self.width += width
-        self.info = patsy.DesignInfo([str(column) for column in range(self.width)], infos, codings)
-
-    def fill(
-        self,
-        matrix: np.ndarray,
-        places: np.ndarray,
-        values: Mapping[int, np.ndarray],
-        rows: slice | np.ndarray,
-    ) -> None:
-        from patsy import build_design_matrices
-
-        chosen = {variable: values[variable][rows] for variable in self.variables}
-        step = max(_BLOCK_CELLS // self.width, 2048)
-        with np.errstate(all="ignore"):
-            for start in range(0, len(matrix), step):
-                block = {variable: each[start : start + step] for variable, each in chosen.items()}
-                matrix[start : start + step, places] = build_design_matrices([self.info], block, _KeepRows)[0]
-        for variable, columns in self.columns_using.items():
-            if chosen[variable].min(initial=0) < 0:
-                matrix[np.ix_(chosen[variable] < 0, places[columns])] = np.nan
-
-
-class _KeepRows:
-    """patsy's NA action, for rows that are already chosen."""
-
-    @staticmethod
-    def is_numerical_NA(values: np.ndarray) -> None:
-        return None
-
-    @staticmethod
-    def handle_NA(values: list[np.ndarray], missing: Any, origins: Any) -> list[np.ndarray]:
-        return values
-
-
-_builder = lru_cache(maxsize=32)(_Builder)

@@ -2,11 +2,13 @@
 
 import pickle
 from collections.abc import Iterable, Mapping
+from itertools import compress
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
+from pyleaps.design.builder import build
 from pyleaps.design.choice import EVERY_ROW, Chosen, RowChoice, choose, require_rows
 from pyleaps.design.coding import NUMBER, Coding, layout_of
 from pyleaps.design.evaluation import Scope, in_expression, label_source
@@ -53,11 +55,11 @@ class FormulaDesign(Design):
         self, values: Mapping[int, np.ndarray], rows: slice | np.ndarray, count: int, columns: Columns | None
     ) -> np.ndarray:
         if columns is None:
-            return self.layout.build(values, rows, count, range(len(self.term_labels)))
+            return build(self.layout.parts, values, rows, count)
         columns = np.asarray(columns, dtype=np.intp)
         wanted = np.zeros(len(self.term_labels), dtype=bool)
         wanted[self.assign[columns]] = True
-        matrix = self.layout.build(values, rows, count, np.flatnonzero(wanted).tolist())
+        matrix = build(list(compress(self.layout.parts, wanted)), values, rows, count)
         return matrix[:, np.cumsum(wanted[self.assign])[columns] - 1]
 
     def new_rows(self, newdata: Any, columns: Columns, *, y: Any = None, response: bool = False) -> Rows:

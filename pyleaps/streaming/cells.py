@@ -14,6 +14,7 @@ import numpy as np
 from pyleaps.algebra.folds import fold_triangles
 from pyleaps.algebra.triangle import Triangle
 from pyleaps.arrays import Floats, Ints
+from pyleaps.design.builder import build
 from pyleaps.design.coding import Coding, Layout, Parts
 from pyleaps.design.terms import Terms
 from pyleaps.design.vectors import Vector
@@ -34,12 +35,12 @@ class ChunkRows:
     n_folds: int
 
     def triangles(self, layout: Layout) -> list[Triangle | None]:
-        def build(rows: slice) -> Floats:
-            return layout.build(self.values, rows, len(self.y[rows]), range(len(layout.parts)))
+        def matrix(rows: slice) -> Floats:
+            return build(layout.parts, self.values, rows, len(self.y[rows]))
 
         if self.folds is None:
-            return [Triangle.of_rows(build, self.y, self.weights)]
-        return fold_triangles(build, self.y, self.weights, self.folds, self.n_folds)
+            return [Triangle.of_rows(matrix, self.y, self.weights)]
+        return fold_triangles(matrix, self.y, self.weights, self.folds, self.n_folds)
 
 
 @dataclass(frozen=True)
