@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from math import isnan
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -47,6 +48,12 @@ class Vector:
             return self.values < 0
         missing = np.isnan(self.values)
         return missing.any(axis=1) if missing.ndim == 2 else missing
+
+    def is_blank(self) -> bool:
+        """Whether every value is missing."""
+        if len(self) and self.values.ndim == 1 and self.is_numeric and not isnan(self.values[0]):
+            return False  # the usual case, without a pass over the rows
+        return bool(self.missing().all())
 
     def take(self, rows: np.ndarray | slice) -> "Vector":
         return Vector(self.kind, self.values[rows], self.labels, self.per_row)
@@ -130,7 +137,7 @@ def levels_in_use(vector: Vector) -> tuple[str, ...]:
 
 def concatenate(vectors: Sequence[Vector]) -> Vector:
     """One vector after another, in the most general of their kinds."""
-    telling = [vector for vector in vectors if vector.labels or not vector.missing().all()] or vectors
+    telling = [vector for vector in vectors if vector.labels or not vector.is_blank()] or vectors
     kinds = {vector.kind for vector in telling}
     if not any(vector.is_coded for vector in telling):
         values = [np.full(len(v), np.nan) if v.is_coded else v.values.ravel("F") for v in vectors]

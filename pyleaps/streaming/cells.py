@@ -6,7 +6,7 @@ every level that it has. Any later coding is a linear map of those columns, and 
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Any, Self
 
 import numpy as np
@@ -53,24 +53,25 @@ class Cells:
 
     @classmethod
     def of(cls, terms: Terms, codings: dict[int, Coding], rows: ChunkRows) -> Self:
-        full = _layout(terms, codings)
+        full = _layout(terms, *codings.items())
         return cls(terms, codings, _by_complement(full, rows) or rows.triangles(full))
 
     def merge(self, other: Self) -> Self:
-        codings = {}
+        codings = dict(self.codings)
         for variable, mine in self.codings.items():
-            theirs = other.codings[variable]
-            if mine != theirs and "number" in (mine.kind, theirs.kind):
+            if (theirs := other.codings[variable]) == mine:
+                continue
+            if "number" in (mine.kind, theirs.kind):
                 raise PyleapsError(f"{self.terms.variable_labels[variable]} has another type than before.")
             codings[variable] = mine._replace(labels=tuple(dict.fromkeys(mine.labels + theirs.labels)))
-        layout = _layout(self.terms, codings)
+        layout = _layout(self.terms, *codings.items())
         pairs = zip(self.recoded(layout), other.recoded(layout), strict=True)
         triangles = [Triangle.merge([a, b]) if a and b else a or b for a, b in pairs]
         return type(self)(self.terms, codings, triangles)
 
     def recoded(self, target: Layout) -> list[Triangle | None]:
         """The triangles of the target's columns."""
-        source = _layout(self.terms, self.codings)
+        source = _layout(self.terms, *self.codings.items())
         if source.parts == target.parts:
             return self.triangles
         recoding = np.zeros((1 + source.starts[-1], target.starts[-1]))
@@ -80,8 +81,10 @@ class Cells:
         return [triangle and triangle.transformed(recoding) for triangle in self.triangles]
 
 
-def _layout(terms: Terms, codings: Mapping[int, Coding]) -> Layout:
-    layout = Layout(terms, [tuple((variable, codings[variable]) for variable in t) for t in terms.terms])
+@lru_cache(maxsize=8)
+def _layout(terms: Terms, *codings: tuple[int, Coding]) -> Layout:
+    coding = dict(codings)
+    layout = Layout(terms, [tuple((variable, coding[variable]) for variable in term) for term in terms.terms])
     if layout.starts[-1] > MAX_COLUMNS:
         raise PyleapsError(
             f"A stream may give {MAX_COLUMNS:,} columns, and this formula gives more. "
@@ -103,10 +106,10 @@ def _by_complement(full: Layout, rows: ChunkRows) -> list[Triangle | None] | Non
     Without that level the columns are independent, which is several times faster to summarise. None if a
     first level is so rare in some fold that the subtraction would cost digits.
     """
-    reduced = Layout(full.terms, [_without_first_level(parts) for parts in full.parts])
-    shortened = [term for term, parts in enumerate(full.parts) if parts != reduced.parts[term]]
+    shortened = [term for term, parts in enumerate(full.parts) if parts != _without_first_level(parts)]
     if not shortened:
         return None
+    reduced = Layout(full.terms, list(map(_without_first_level, full.parts)))
     firsts = [full.starts[term] for term in shortened]
     recoding = np.zeros((1 + reduced.starts[-1], full.starts[-1]))
     recoding[1 + np.arange(reduced.starts[-1]), np.delete(np.arange(full.starts[-1]), firsts)] = 1

@@ -154,7 +154,7 @@ def _kinds(table: Table, number: int) -> dict[Any, Any]:
     return {
         ("column", name): SameKind.of(name, vector, number)
         for name, vector in table.columns_read().items()
-        if not (vector.take(slice(1)).missing().all() and vector.missing().all())
+        if not vector.is_blank()
     }
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from pyleaps.design.evaluation import Arguments, Scope, call_users
 from pyleaps.design.frames import Table
 from pyleaps.design.summaries import Summary, SummaryT
-from pyleaps.design.syntax import Call, Node, deparse
+from pyleaps.design.syntax import Call, Name, Node, deparse
 from pyleaps.design.vectors import Vector, concatenate
 from pyleaps.errors import FormulaError, listing
 
@@ -41,7 +41,8 @@ class ChunkScope(Scope):
         self.premises: dict[tuple[str, int], Summary] = {}
 
     def variable(self, node: Node) -> Vector:
-        vector = self.value(node)
+        is_column = isinstance(node, Name) and node.name in self.table
+        vector = super().variable(node) if is_column else self.value(node)
         if not vector.per_row:
             raise FormulaError(f"In {deparse(node)}: {_VECTOR_IN_STREAM}.")
         return vector
