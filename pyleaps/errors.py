@@ -1,5 +1,7 @@
 """The errors and warnings that pyleaps raises."""
 
+import sys
+import traceback
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -18,6 +20,16 @@ class DependentColumnsWarning(UserWarning):
 
 class LongSearchWarning(UserWarning):
     """An exhaustive search is on course to take a day or more."""
+
+
+def users_level() -> int:
+    """The `stacklevel` that makes the caller's warning point at the user's own line."""
+    frames = enumerate(traceback.walk_stack(sys._getframe(1)), start=1)
+    return next((level for level, (frame, _) in frames if not _is_ours(frame.f_globals)), 1)
+
+
+def _is_ours(module: dict[str, object]) -> bool:
+    return str(module.get("__name__")).startswith("pyleaps.")
 
 
 def suggestion(wrong: str, known: Iterable[str], shown: int = 12) -> str:

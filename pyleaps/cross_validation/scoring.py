@@ -20,7 +20,7 @@ from pyleaps.search.schedule import Schedule
 
 def cross_validate(request: Request, folds: Folds) -> CrossValidation:
     schedules = _shares(request.schedule, len(folds.labels) + 1)
-    fit = replace(request, schedule=next(schedules)).answer(folds.sample, depth=2)
+    fit = replace(request, schedule=next(schedules)).answer(folds.sample)
     return CrossValidation(fit, _score(request, folds, np.unique(fit.size), schedules))
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from pyleaps.algebra.regression import Regression
 from pyleaps.checks import shown
 from pyleaps.design import Design
-from pyleaps.errors import DependentColumnsWarning, PyleapsError, listing
+from pyleaps.errors import DependentColumnsWarning, PyleapsError, listing, users_level
 from pyleaps.request.candidates import Candidates
 from pyleaps.request.options import Options, schedule_of
 from pyleaps.request.plan import Plan
@@ -46,15 +46,14 @@ class Request:
             raise PyleapsError(f'The formula "{design.formula}" has no predictors to choose from.')
         return Plan(Candidates.of(design, self.options), self.options)
 
-    def answer(self, sample: Sample, depth: int = 1) -> Subsets:
-        """`depth` counts the calls between the user's code and this one, so that a warning points there."""
+    def answer(self, sample: Sample) -> Subsets:
         design, plan = sample.design, self.plan(sample.design)
         units = plan.candidates.units
         regression = Regression(sample.triangle, design.intercept)
         if regression.rank < len(design.names) + design.intercept:
             if not units.are_terms:
                 _refuse_dependent_forced(regression, design, np.flatnonzero(units.forced_in))
-            warnings.warn(_dependence(regression, design), DependentColumnsWarning, stacklevel=depth + 2)
+            warnings.warn(_dependence(regression, design), DependentColumnsWarning, stacklevel=users_level())
         models = plan.run(regression, self.schedule)
         if not (models.sizes >= plan.smallest).any():
             raise PyleapsError(

@@ -1,12 +1,14 @@
-"""The exact search: state its root, have the tree searched, and read off the board."""
+"""The exact search: state its task, have the tree searched, and read off the board."""
 
 import numpy as np
 
 from pyleaps.algebra.problem import Problem
 from pyleaps.errors import PyleapsError
+from pyleaps.search.dispatch import search_tree
+from pyleaps.search.frontier import Frontier
 from pyleaps.search.goal import Found, Goal
-from pyleaps.search.kernel.layout import FREE, HI, LO, OUT, Board, States, Task, new_board, new_task
-from pyleaps.search.schedule import Schedule, search_tree
+from pyleaps.search.kernel.layout import Board, new_board, new_task
+from pyleaps.search.schedule import Schedule
 
 MOST_COLUMNS = 10_000  # a worker holds several square matrices of this side
 
@@ -19,18 +21,8 @@ def exhaustive(problem: Problem, goal: Goal, schedule: Schedule) -> Found:
         )
     task = new_task(problem, goal)
     board = new_board(task, goal.nbest)
-    search_tree(task, board, _root(task), schedule)
+    search_tree(Frontier(task, board), schedule)
     return _read(board)
-
-
-def _root(task: Task) -> States:
-    """Every unit is free, unless it or one that it needs has nothing to add."""
-    is_empty = ~np.logical_or.reduceat(task.columns.any(axis=1), task.starts)[:-1]
-    is_out = is_empty | np.append(is_empty, False)[task.needs].any(axis=1)
-    root = np.empty((1, len(is_out) + 2), dtype=np.int32)
-    root[0, :LO] = np.where(is_out, OUT, FREE)
-    root[0, LO], root[0, HI] = task.fewest_units, np.sort(task.weights)[::-1][: task.most_units].sum()
-    return root
 
 
 def _read(board: Board) -> Found:

@@ -24,7 +24,7 @@ NODE_WORK = 400  # the fixed cost of a node, in matrix entries
 
 @called
 def explore(
-    task: Task, board: Board, stack: Stack, waiting: States, n_waiting: int, budget: float, is_start: bool
+    task: Task, board: Board, stack: Stack, waiting: States, n_waiting: int, budget: float, seeds: bool
 ) -> int:
     """Search the first `n_waiting` nodes, last first, and leave there what is still open. Return how many.
 
@@ -43,9 +43,9 @@ def explore(
             if stack.clock[0] > node.refresh_at and not rebuild(task, stack, frame):
                 outcome = CLOSED
             else:
-                if is_start:
+                if seeds:
                     seed(task, board, stack, frame)
-                    is_start = False
+                    seeds = False
                 child = frame + 1 if frame + 1 < frames else 0
                 if n_active == frames:
                     _copy(stack.states[oldest], waiting[n_waiting])

@@ -1,0 +1,116 @@
+"""A search in progress: the board so far, and the nodes that are still open."""
+
+import time
+from copy import deepcopy
+from math import inf
+from typing import NamedTuple
+
+import numpy as np
+
+from pyleaps.search.engine import ENGINE
+from pyleaps.search.kernel.layout import FREE, HI, IN, LO, OUT, Board, States, Task
+from pyleaps.search.kernel.rebuild import rebuild_work
+
+CLOSING_WORK = 5e8  # for each stage of giving up: under a fifth of a second
+
+
+class Report(NamedTuple):
+    """What a worker sends back."""
+
+    board: Board
+    nodes: States
+    work: float
+    seconds: float
+
+
+class Slice(NamedTuple):
+    """Some open nodes, with all that a worker needs to search them for a budget of work."""
+
+    task: Task
+    board: Board
+    nodes: States
+    budget: float
+
+    def run(self) -> Report:
+        task, board = deepcopy((self.task, self.board))  # arrays may arrive read-only, or be run twice
+        ENGINE.load(task)
+        start = time.perf_counter()
+        nodes, work = ENGINE.explore(task, board, self.nodes, self.budget)
+        return Report(board, nodes, work, time.perf_counter() - start)
+
+
+class Frontier:
+    """Every subset that might still improve the board lies below a node that waits here or is lent out."""
+
+    def __init__(self, task: Task, board: Board) -> None:
+        self.task, self.board = task, board
+        self.waiting = _root(task)
+        self.work = 0.0
+        self.node_work = rebuild_work(task.n_rows, len(task.columns))  # of taking up an open node
+        self._lent: dict[int, Slice] = {}
+
+    @property
+    def is_open(self) -> bool:
+        return bool(len(self.waiting) or self._lent)
+
+    def open_nodes(self) -> States:
+        return np.concatenate([self.waiting, *(lent.nodes for lent in self._lent.values())])
+
+    def advance(self, budget: float) -> None:
+        """Search here, without workers."""
+        has_plain_columns = len(self.task.weights) == len(self.task.columns) - 1 and not self.task.needs.size
+        seeds = has_plain_columns and not self.work
+        self.waiting, work = ENGINE.explore(self.task, self.board, self.waiting, budget, seeds)
+        self.work += work
+
+    def lend(self, ways: int, budget: float) -> Slice:
+        """One in every `ways` nodes. Deep nodes are searched first, so that few are ever open."""
+        depths = (self.waiting[:, :LO] != FREE).sum(axis=1)
+        nodes = self.waiting[depths.argsort(kind="stable")]
+        is_lent = np.arange(len(nodes)) % ways == 0
+        self.waiting = nodes[~is_lent]
+        lent = Slice(self.task, deepcopy(self.board), nodes[is_lent], budget)
+        self._lent[id(lent)] = lent
+        return lent
+
+    def take_back(self, lent: Slice, report: Report) -> None:
+        """The worker's finds are offered to this board as nodes that have nothing left to decide."""
+        found = report.board
+        is_new = (found.members != lent.board.members).any(axis=2) | (found.entries != lent.board.entries)
+        finds = np.empty((is_new.sum(), self.waiting.shape[1]), dtype=np.int32)
+        finds[:, :LO] = np.where(found.members[is_new], IN, OUT)
+        finds[:, LO] = finds[:, HI] = found.entries["width"][is_new]
+        if len(finds):
+            ENGINE.explore(self.task, self.board, finds, inf)
+        np.minimum(self.board.unproven, found.unproven, out=self.board.unproven)
+        self.waiting = np.concatenate([self.waiting, report.nodes])
+        self.work += report.work
+        del self._lent[id(lent)]
+
+    def give_up(self) -> None:
+        """Close every open node, and note on the board how good its subsets could be.
+
+        An infinite tolerance does just that, for each size as soon as the board has its models.
+        """
+        task, board, nodes = self.task._replace(tolerance=inf), self.board, self.open_nodes()
+        board.doubt[board.ceiling < inf] = -inf
+        work = 0.0
+        while len(nodes) and work < CLOSING_WORK and len(nodes) * self.node_work < 2 * CLOSING_WORK:
+            nodes, more = ENGINE.explore(task, board, nodes, CLOSING_WORK)
+            work += more
+        if len(nodes):  # no time to bound them one by one, but the root's bound holds for them all
+            board.doubt[:] = -inf
+            root = _root(task)
+            root[0, LO], root[0, HI] = nodes[:, LO].min(), nodes[:, HI].max()
+            while len(root):
+                root, _ = ENGINE.explore(task, board, root, inf)
+
+
+def _root(task: Task) -> States:
+    """Every unit is free, unless it or one that it needs has nothing to add."""
+    is_empty = ~np.logical_or.reduceat(task.columns.any(axis=1), task.starts)[:-1]
+    is_out = is_empty | np.append(is_empty, False)[task.needs].any(axis=1)
+    root = np.empty((1, len(is_out) + 2), dtype=np.int32)
+    root[0, :LO] = np.where(is_out, OUT, FREE)
+    root[0, LO], root[0, HI] = task.fewest_units, np.sort(task.weights)[::-1][: task.most_units].sum()
+    return root
