@@ -155,5 +155,14 @@ HARD_COLUMNS = {
 HARD_TERMS = {make.__name__: make for make in (unequal_widths, overlapping_terms, interactions, empty_cells)}
 
 
+def mixed_problem(seed):
+    """Two kinds of hard column side by side, so that the tree is deep enough for its bounds to matter."""
+    rng = np.random.default_rng(seed)
+    names = [name for name in HARD_COLUMNS if name not in ("wide", "ties", "scales")]
+    a, b = (HARD_COLUMNS[name](rng) for name in rng.choice(names, 2))
+    x = np.hstack([a.x, b.x[:, :4]])[:, rng.permutation(12)]
+    return Case(x, a.y / a.y.std() + b.y / b.y.std() * 10 ** rng.uniform(-3, 0), max(a.tolerance, b.tolerance))
+
+
 def hard_problem(name, seed):
     return (HARD_COLUMNS | HARD_TERMS)[name](np.random.default_rng(seed))

@@ -59,11 +59,11 @@ def test_json_holds_rs_numbers(command):
     model = result["models"][5]
     assert (model["id"], model["size"], model["optimal"]) == (6, 6, True)
     assert model["bic"] == pytest.approx(LAB["searches"]["exhaustive"]["bic"][5], rel=1e-9)
-    assert model["coef"] == pytest.approx(LAB["searches"]["exhaustive"]["coef"][5], rel=1e-9)
+    assert model["coef"] == pytest.approx(LAB["searches"]["exhaustive"]["coef"]["6"], rel=1e-9)
 
 
 def test_json_has_null_for_what_is_no_number(command):
-    output = command("--format", "json", "--method", "forward", "--subset", "Years > 18", "--nvmax", "all")
+    output = command("--format", "json", "--method", "forward", "--subset", "Years > 16", "--nvmax", "all")
     models = json.loads(output.out, parse_constant=pytest.fail)["models"]
     assert {(model["cp"], model["gap"]) for model in models} == {(None, None)}
 
@@ -101,7 +101,7 @@ def test_cross_validates_in_every_format(command, hitters):
 def test_prints_coefficients(command, model):
     lines = command("--coef", model).out.split("Coefficients of model 6\n")[1].splitlines()
     printed = {name: float(value) for name, value in map(str.split, lines)}
-    assert printed == pytest.approx(LAB["searches"]["exhaustive"]["coef"][5], rel=1e-6)
+    assert printed == pytest.approx(LAB["searches"]["exhaustive"]["coef"]["6"], rel=1e-6)
 
 
 @pytest.mark.parametrize("options", [[], ["--cv", 5], ["--plot-type", "criteria"]])
