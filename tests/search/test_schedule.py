@@ -133,7 +133,7 @@ def test_a_time_limit_gives_true_gaps(alone, short_slices, monkeypatch, closing_
     fit = regsubsets(*MEDIUM, None, nbest=3, time_limit=0)
     assert_honest(fit, alone)
     assert fit.optimal[1] and not fit.optimal.all()
-    assert "not proven" in str(fit)
+    assert "? Not proven best" in str(fit)
 
 
 def test_a_time_limit_finds_constrained_models_of_every_size(short_slices):

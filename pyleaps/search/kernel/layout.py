@@ -23,7 +23,7 @@ ADD, DROP, ADD_DIAGONAL, DROP_DIAGONAL, DUAL, OUTLOOK = range(6)
 Record = np.record
 Records = NDArray[np.void]
 
-TUNING = np.array([.3,2,6,0,1,.42,.42,.25,.7,4,1,.3,.08,.04,0,0,0,0])
+TUNING = np.zeros(3000); TUNING[:14] = [.3,2,6,0,1,.42,.42,.25,.7,4,1,.3,.08,.04]
 STACK_BYTES = 16e6  # deeper searches set their oldest frames aside as open nodes
 
 
