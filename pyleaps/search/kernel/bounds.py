@@ -4,14 +4,14 @@ A subset of size s drops free units of total size d = top - s from the node's la
 is `full` plus the cost of dropping them.
 """
 
-from math import inf
+from math import inf, sqrt
 
 import numpy as np
 
 from pyleaps.arrays import Floats
 from pyleaps.search.kernel.board import is_closed
-from pyleaps.search.kernel.lanes import WIDTH, if_less, leading, load, peak, spread, store, total
-from pyleaps.search.kernel.layout import DUAL, HI, LO, OUTLOOK, Board, Stack, Task
+from pyleaps.search.kernel.lanes import WIDTH, if_less, leading, load, peak, root, spread, store, total
+from pyleaps.search.kernel.layout import DOUBT, DUAL, HI, LO, OUTLOOK, Board, Stack, Task
 from pyleaps.search.kernel.marks import inlined
 from pyleaps.search.kernel.rebuild import rounding_share
 from pyleaps.search.kernel.terms import FreeUnits
@@ -26,84 +26,94 @@ SINGLE, SHARE, SORTED, JOINT, CHANCE, LIKELY, MAGNITUDE, GUESS, RANKS = range(13
 def assess(task: Task, stack: Stack, frame: int, free: FreeUnits) -> None:
     """Work out the costs that `window` reads."""
     T = task.tuning
-    node, state, single = stack.nodes[frame], stack.states[frame], stack.reals[SINGLE]
-    dual, outlook = stack.vectors[frame, DUAL], stack.vectors[frame, OUTLOOK]
+    node, state, single, vectors = stack.nodes[frame], stack.states[frame], stack.reals[SINGLE], stack.vectors[frame]
     for j in range(0, free.n, WIDTH):
         b = load(free.drop.vector, j)
-        u = b / load(free.drop.diagonal, j)
-        store(single, j, leading(u * b, free.n - j, inf))
+        cost = b * b / load(free.drop.diagonal, j)
+        store(single, j, leading(cost, free.n - j, inf))
         if node.rest >= 0:
-            store(dual, j, u)
-            store(outlook, j, u * b)
+            store(vectors[OUTLOOK], j, cost)
     if node.rest > 0:
         node.rest -= 1
         stack.reals[JOINT, 0] = -inf
         return
     drops = node.top - int(state[LO] + T[0] * (state[HI] - state[LO]) + 0.5)
-    for _ in range(1 if node.rest < 0 else int(T[1])):
+    if node.rest == 0:
+        shares, ranked = stack.reals[SHARE], stack.reals[SORTED]
+        for j in range(0, free.n, WIDTH):
+            store(shares, j, load(single, j) / load(free.weights, j))
+        _sort(stack, free, shares, node.top - node.k)
+        node.price = (ranked[drops - 1] + ranked[drops]) / 2 + 1e-100
+        for j in range(0, free.n, WIDTH):
+            u = load(free.drop.vector, j) / load(free.drop.diagonal, j)
+            store(vectors[DUAL], j, T[14] * if_less(load(shares, j), node.price, u, 0.0))
+            store(vectors[DOUBT], j, abs(u) + 1e-3 * root(node.price / load(free.drop.diagonal, j)))
+    for _ in range(int(T[15]) if node.rest < 0 else int(T[1])):
         _joint_bound(task, stack, frame, free, drops)
-    node.rest = -1 if stack.reals[JOINT, drops] > node.full - T[3] * (stack.reals[SORTED, 0]*0 + node.full*0.01) else int(T[2])
+    node.rest = -1 if stack.reals[JOINT, drops] > node.full - T[3] * node.full*0.01 else int(T[2])
 
 
 @inlined
 def _joint_bound(task: Task, stack: Stack, frame: int, free: FreeUnits, drops: int) -> None:
-    """Share out a lower bound on the cost of any drops, made tight near the likeliest `drops` of them.
-
-    Also move `dual` one step towards the best for those drops, and set `outlook` to what each unit would
-    cost on top of them. Children inherit both, so the iteration goes on down the tree.
-    """
     T = task.tuning
     node, n, reals = stack.nodes[frame], free.n, stack.reals
-    dual, outlook = stack.vectors[frame, DUAL], stack.vectors[frame, OUTLOOK]
+    dual, doubt, outlook = stack.vectors[frame, DUAL], stack.vectors[frame, DOUBT], stack.vectors[frame, OUTLOOK]
     shares, ranked, joint = reals[SHARE], reals[SORTED], reals[JOINT]
-    chance, likely, magnitude, guess = reals[CHANCE], reals[LIKELY], reals[MAGNITUDE], reals[GUESS]
+    lefts, offs = reals[CHANCE], reals[LIKELY]
     free_size = node.top - node.k
-
-    for j in range(0, n, WIDTH):
-        store(shares, j, load(outlook, j) / load(free.weights, j))
-    _sort(stack, free, shares, free_size)
-    threshold = T[4] * (ranked[drops - 1] + ranked[drops]) / 2 + 1e-300
-    for j in range(0, n, WIDTH):
-        ratio = load(shares, j) * (1 / threshold)
-        ratio = ratio * ratio
-        ratio = ratio * ratio
-        z, u = 1.0 / (1.0 + ratio * ratio), load(dual, j)
-        store(chance, j, z)
-        store(guess, j, u)
-        store(likely, j, u * z)
-        store(magnitude, j, abs(u))
 
     constant, rounding = spread(0.0), rounding_share(task)
     for j in range(0, n, WIDTH):
-        to_likely = to_all = to_magnitude = spread(0.0)
+        moved = reach = spread(0.0)
         for i in range(n):
-            v = strip(free.drop.matrix, i, j)
-            to_likely = to_likely + v * likely[i]
-            to_all = to_all + v * guess[i]
-            to_magnitude = to_magnitude + abs(v) * magnitude[i]
-        z, u, b, diagonal = load(chance, j), load(guess, j), load(free.drop.vector, j), load(free.drop.diagonal, j)
-        own = u * u * diagonal
-        all_pairs = abs(u) * to_magnitude
-        negative = 0.5 * (all_pairs - u * to_all)
-        positive = all_pairs - negative - own
-        left = b - to_likely + z * u * diagonal
-        cost = u * (b + left) - own - positive + z * (positive + negative)
-        constant = constant + leading(z * negative + rounding * all_pairs, n - j, 0.0)
-        store(shares, j, cost / load(free.weights, j))
-
-        step = left / diagonal
-        expected = step * left
-        damping = 1.0 - (T[5] * (1.0 - z) * positive + T[6] * z * negative) / (abs(u * left) + 1e-300)
-        limit = T[9] * (load(reals[SINGLE], j) + T[10] * threshold)
-        damping = if_less(T[7], damping, damping, T[7]) * if_less(limit, expected, limit / expected, 1.0)
-        store(outlook, j, if_less(expected, limit, expected, limit))
-        store(dual, j, u + T[8] * (step * damping - u))
+            entries = strip(free.drop.matrix, i, j)
+            moved = moved + entries * dual[i]
+            reach = reach + abs(entries) * doubt[i]
+        v, p, diagonal = load(dual, j), load(doubt, j), load(free.drop.diagonal, j)
+        cover = reach / p * (1 + 2 * rounding)
+        rest = load(free.drop.vector, j) - moved
+        q = rest + cover * v
+        constant = constant + leading(v * (cover * v * (1 + rounding) - moved), n - j, 0.0)
+        store(shares, j, (1 - rounding) * q * q / (cover * load(free.weights, j)))
+        scale = 1.0 / root(diagonal)
+        left = (rest + diagonal * v) * scale
+        limit = root(T[9] * (load(reals[SINGLE], j) + T[10] * node.price))
+        left = if_less(limit, left, limit, if_less(left, 0.0 - limit, 0.0 - limit, left))
+        store(lefts, j, left)
+        store(outlook, j, left * left)
+        store(offs, j, T[7] * (reach - diagonal * p) * scale)
 
     _sort(stack, free, shares, free_size)
     joint[0] = node.full - total(constant)
     for d in range(node.top - stack.states[frame, LO]):
         joint[d + 1] = joint[d] + ranked[d]
     stack.clock[0] += 2 * n * n
+
+    for _ in range(int(T[4])):
+        count = slope = spread(0.0)
+        least = T[5] * sqrt(node.price)
+        for j in range(0, n, WIDTH):
+            left, off, weight = load(lefts, j), load(offs, j) + least, load(free.weights, j)
+            a, c = left * left - node.price * weight - off * off, 2.0 * left * off
+            inverse = 1.0 / root(a * a + c * c)
+            count = count + leading(weight * (0.5 - 0.5 * a * inverse), n - j, 0.0)
+            sine = c * inverse * weight
+            slope = slope + leading(0.5 * sine * sine * inverse, n - j, 0.0)
+        step = (drops + T[17] - total(count)) / (total(slope) + 1e-300)
+        node.price += min(max(step, -T[16] * node.price), 1.5 * T[16] * node.price)
+
+    least = T[5] * sqrt(node.price)
+    for j in range(0, n, WIDTH):
+        left, off, weight = load(lefts, j), load(offs, j) + least, load(free.weights, j)
+        size = abs(left)
+        a, c = left * left - node.price * weight - off * off, size * off
+        inverse = 1.0 / root(a * a + 4.0 * c * c)
+        x, g = 0.5 - 0.5 * a * inverse, c * inverse
+        scale = 1.0 / root(load(free.drop.diagonal, j))
+        v = (x * size - off * g) * if_less(left, 0.0, 0.0 - scale, scale)
+        p = (abs(size * g - off * (1.0 - x)) + T[6] * least) * scale
+        store(dual, j, load(dual, j) + T[8] * (v - load(dual, j)))
+        store(doubt, j, load(doubt, j) + T[18] * (p - load(doubt, j)))
 
 
 @inlined

@@ -34,6 +34,10 @@ def product(a: Lanes | float, b: Lanes) -> Lanes:
     return a * b
 
 
+def root(lanes: Lanes) -> Lanes:
+    return np.sqrt(lanes)
+
+
 def if_less(a: Lanes | float, b: Lanes | float, then: Lanes | float, otherwise: Lanes | float) -> Lanes:
     return np.where(a < b, then, otherwise)
 

@@ -83,6 +83,14 @@ def _fold(builder: Any, vector: Any, combine: Any) -> Any:
     return builder.extract_element(vector, ir.IntType(32)(0))
 
 
+def _intrinsic(builder: Any, name: str, vector: Any) -> Any:
+    signature = ir.FunctionType(VECTOR, [VECTOR])
+    function = cgutils.get_or_insert_function(builder.module, signature, f"llvm.{name}.v{WIDTH}f64")
+    return builder.call(function, [vector])
+
+
+instruction(abs, LANES, LANES)(lambda build, vector: _intrinsic(build, "fabs", vector))
+instruction(lanes.root, LANES, LANES)(lambda build, vector: _intrinsic(build, "sqrt", vector))
 instruction(operator.add, LANES, LANES, LANES)(lambda build, a, b: build.fadd(a, b, flags=FUSE))
 instruction(operator.sub, LANES, LANES, LANES)(lambda build, a, b: build.fsub(a, b, flags=FUSE))
 instruction(operator.mul, LANES, LANES, LANES)(lambda build, a, b: build.fmul(a, b, flags=FUSE))
@@ -90,13 +98,6 @@ instruction(operator.truediv, LANES, LANES, LANES)(lambda build, a, b: build.fdi
 instruction(lanes.product, LANES, LANES, LANES)(lambda build, a, b: build.fmul(a, b))
 instruction(lanes.spread, LANES, LANES)(lambda build, value: value)
 instruction(lanes.total, types.float64, LANES)(lambda build, vector: _fold(build, vector, build.fadd))
-
-
-@instruction(abs, LANES, LANES)
-def _abs(builder: Any, vector: Any) -> Any:
-    signature = ir.FunctionType(VECTOR, [VECTOR])
-    fabs = cgutils.get_or_insert_function(builder.module, signature, f"llvm.fabs.v{WIDTH}f64")
-    return builder.call(fabs, [vector])
 
 
 @instruction(lanes.load, LANES, types.Array, types.int64)

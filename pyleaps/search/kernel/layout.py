@@ -18,12 +18,12 @@ FREE, IN, OUT = 0, 1, 2
 LO, HI = -2, -1
 
 # Rows of `Stack.vectors`. ADD and DROP also name a frame's two views.
-ADD, DROP, ADD_DIAGONAL, DROP_DIAGONAL, DUAL, OUTLOOK = range(6)
+ADD, DROP, ADD_DIAGONAL, DROP_DIAGONAL, DUAL, DOUBT, OUTLOOK = range(7)
 
 Record = np.record
 Records = NDArray[np.void]
 
-TUNING = np.zeros(3000); TUNING[:14] = [.3,2,6,0,1,.42,.42,.25,.7,4,1,.3,.08,.04]
+TUNING = np.zeros(3000); TUNING[:19] = [.3,3,6,0,1,.05,.3,1,.7,4,1,.3,.08,.04,.5,1,.4,0,.7]
 STACK_BYTES = 16e6  # deeper searches set their oldest frames aside as open nodes
 
 
@@ -65,6 +65,7 @@ NODE = np.dtype(
             ("rss", "f8"),  # at most the RSS of the fixed units
             ("full", "f8"),  # at most the RSS of the fixed and free units together
             ("refresh_at", "f8"),  # when the clock passes this, rebuild the views
+            ("price", "f8"),  # about what the joint bound charges for the dearest likely drop
             ("k", "i8"),  # the size of the fixed units
             ("top", "i8"),  # the size of the fixed and free units together
             ("n_fixed", "i8"),  # units
@@ -84,7 +85,7 @@ class Stack(NamedTuple):
     states: States  # (frames, units + 2)
     units: Ints  # (frames, m) the unit of the free column in each position
     matrices: Floats  # (frames, 2, strips, m, WIDTH); see views.py
-    vectors: Floats  # (frames, 6, padded m)
+    vectors: Floats  # (frames, 7, padded m)
     clock: Floats  # (1,) work done, in matrix entries visited
 
     trial: States  # (units + 2,) a subset on its way to the board
@@ -147,7 +148,7 @@ def new_stack(task: Task) -> Stack:
         states=np.zeros((frames, n_units + 2), dtype=np.int32),
         units=np.zeros((frames, m), dtype=np.int64),
         matrices=_aligned(frames, 2, *matrix),
-        vectors=_aligned(frames, 6, _padded(m)),
+        vectors=_aligned(frames, 7, _padded(m)),
         clock=np.zeros(1),
         trial=np.zeros(n_units + 2, dtype=np.int32),
         work=_aligned(*task.columns.shape),
