@@ -29,6 +29,7 @@ def _is_near_enough(
         worst = board.order[slot, -1]
         if _compare(task, board, stack.states[frame], size, size - stack.nodes[frame].k, slot, worst) >= 0:
             return True
+        stack.nodes[frame].is_tied = True
     bound = max(bound, 0.0)
     if task.tolerance == inf or (task.tolerance > 0 and bound * (1 + task.tolerance) >= board.ceiling[rank]):
         board.unproven[slot] = min(board.unproven[slot], bound * task.scale[rank] + task.shift[rank])

@@ -2,26 +2,24 @@
 
 from math import inf
 
-from pyleaps.search.kernel.bounds import SINGLE
 from pyleaps.search.kernel.lanes import WIDTH, if_less, leading, less_bits, load, peak, spread, store
-from pyleaps.search.kernel.layout import FREE, OUTLOOK, Stack, Task
+from pyleaps.search.kernel.layout import FREE, Stack, Task
 from pyleaps.search.kernel.marks import called, inlined
+from pyleaps.search.kernel.scratch import INHERITED, PRIORITY, PULL, SINGLE
 from pyleaps.search.kernel.terms import FreeUnits
-
-PRIORITY, BY_UNIT = 22, 23  # scratch rows
 
 
 @inlined
-def choose(task: Task, stack: Stack, frame: int, free: FreeUnits, can_only_tie: bool) -> int:
+def choose(task: Task, stack: Stack, frame: int, free: FreeUnits) -> int:
     """The place among the free units of the one whose exclusion should close a subtree soonest."""
     T = task.tuning
-    priorities, outlook = stack.reals[PRIORITY], stack.vectors[frame, OUTLOOK]
+    node, priorities = stack.nodes[frame], stack.reals[PRIORITY]
     for j in range(0, free.n, WIDTH):
-        gain = load(free.gains, j)
-        priority = load(outlook, j) + T[11] * load(stack.reals[SINGLE], j) + (T[12] if stack.nodes[frame].rest < 0 else T[13]) * gain
+        gain, pull, single = load(free.gains, j), load(stack.reals[PULL], j), load(stack.reals[SINGLE], j)
+        priority = if_less(0.0, single, pull * pull + T[3] * single + T[4] * gain, T[5] * gain + T[8])
         # A column that may depend on the fixed ones would slip through every scan, so it goes first.
         store(priorities, j, leading(if_less(-1e-300, gain, priority, 1e300), free.n - j, -inf))
-    if can_only_tie:
+    if node.is_tied:
         for j in range(free.n):
             priorities[j] = 1 / (1 + free.ids[j])
     if task.needs.shape[1]:
@@ -41,7 +39,7 @@ def choose(task: Task, stack: Stack, frame: int, free: FreeUnits, can_only_tie: 
 @called
 def _put_prerequisites_first(task: Task, stack: Stack, frame: int, free: FreeUnits) -> None:
     """Excluding a unit excludes all that need it, so it takes over their priority, and they must wait."""
-    priorities, inherited = stack.reals[PRIORITY], stack.reals[BY_UNIT]
+    priorities, inherited = stack.reals[PRIORITY], stack.reals[INHERITED]
     for j in range(free.n):
         inherited[free.ids[j]] = 0.0
     is_any_waiting = False

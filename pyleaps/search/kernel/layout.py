@@ -10,20 +10,22 @@ from pyleaps.algebra.problem import Problem
 from pyleaps.arrays import Bools, Floats, Ints
 from pyleaps.search.goal import Goal
 from pyleaps.search.kernel.lanes import WIDTH
+from pyleaps.search.kernel.scratch import N_INTEGERS, N_REALS
 from pyleaps.search.ties import exact_fit_rss
 
 # A node is stated in one row: what became of each unit, then the ends of its window of sizes.
 States = NDArray[np.int32]
 FREE, IN, OUT = 0, 1, 2
 LO, HI = -2, -1
+NONE = -1  # in place of a position
 
 # Rows of `Stack.vectors`. ADD and DROP also name a frame's two views.
-ADD, DROP, ADD_DIAGONAL, DROP_DIAGONAL, DUAL, DOUBT, OUTLOOK = range(7)
+ADD, DROP, ADD_DIAGONAL, DROP_DIAGONAL, DUAL, DOUBT = range(6)
 
 Record = np.record
 Records = NDArray[np.void]
 
-TUNING = np.zeros(3000); TUNING[:19] = [.3,3,6,0,1,.05,.3,1,.7,4,1,.3,.08,.04,.5,1,.4,0,.7]
+TUNING = np.zeros(3000); TUNING[:8] = [0,2,1,.1,.08,1,0,1]
 STACK_BYTES = 16e6  # deeper searches set their oldest frames aside as open nodes
 
 
@@ -65,14 +67,15 @@ NODE = np.dtype(
             ("rss", "f8"),  # at most the RSS of the fixed units
             ("full", "f8"),  # at most the RSS of the fixed and free units together
             ("refresh_at", "f8"),  # when the clock passes this, rebuild the views
-            ("price", "f8"),  # about what the joint bound charges for the dearest likely drop
+            ("price", "f8"),  # see joint.py; 0 until the node has a dual
             ("k", "i8"),  # the size of the fixed units
             ("top", "i8"),  # the size of the fixed and free units together
             ("n_fixed", "i8"),  # units
             ("n_free", "i8"),  # units
             ("m", "i8"),  # free columns
             ("aliased", "i8"),  # how far a subset's rank may fall short of its size
-            ("rest", "i8"),  # steps to go without the joint bound; -1 while its dual is up to date
+            ("is_tied", "?"),  # whether a size stays open only for a subset that might win a tie
+            ("has_loose", "?"),  # whether some free columns take part in a dependence
         ],
     )
 )
@@ -84,8 +87,9 @@ class Stack(NamedTuple):
     nodes: Records  # (frames,)
     states: States  # (frames, units + 2)
     units: Ints  # (frames, m) the unit of the free column in each position
-    matrices: Floats  # (frames, 2, strips, m, WIDTH); see views.py
-    vectors: Floats  # (frames, 7, padded m)
+    matrices: Floats  # (2 frames, strips, m, WIDTH); see views.py
+    places: Ints  # (frames, 2) which of the matrices holds each view
+    vectors: Floats  # (frames, 6, padded m)
     clock: Floats  # (1,) work done, in matrix entries visited
 
     trial: States  # (units + 2,) a subset on its way to the board
@@ -93,11 +97,8 @@ class Stack(NamedTuple):
     inverse: Floats  # (m + 1, padded rows)
     block: Floats  # (widest unit, widest unit + 1)
     spare: Floats  # one more matrix
-    reals: Floats  # (SCRATCH_ROWS, padded m + 1)
-    integers: Ints  # (SCRATCH_ROWS, m + 1)
-
-
-SCRATCH_ROWS = 24
+    reals: Floats  # rows of m + 1 or more; see scratch.py
+    integers: Ints
 
 
 def new_task(problem: Problem, goal: Goal) -> Task:
@@ -147,16 +148,17 @@ def new_stack(task: Task) -> Stack:
         nodes=np.zeros(frames, dtype=NODE),
         states=np.zeros((frames, n_units + 2), dtype=np.int32),
         units=np.zeros((frames, m), dtype=np.int64),
-        matrices=_aligned(frames, 2, *matrix),
-        vectors=_aligned(frames, 7, _padded(m)),
+        matrices=_aligned(2 * frames, *matrix),
+        places=np.arange(2 * frames, dtype=np.int64).reshape(frames, 2),
+        vectors=_aligned(frames, 6, _padded(m)),
         clock=np.zeros(1),
         trial=np.zeros(n_units + 2, dtype=np.int32),
         work=_aligned(*task.columns.shape),
         inverse=_aligned(*task.columns.shape),
         block=np.zeros((widest, widest + 1)),
         spare=_aligned(*matrix),
-        reals=_aligned(SCRATCH_ROWS, _padded(m + 2)),
-        integers=np.zeros((SCRATCH_ROWS, m + 1), dtype=np.int64),
+        reals=_aligned(N_REALS, _padded(m + 2)),
+        integers=np.zeros((N_INTEGERS, m + 1), dtype=np.int64),
     )
 
 

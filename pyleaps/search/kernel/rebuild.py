@@ -15,11 +15,6 @@ from pyleaps.search.kernel.lanes import WIDTH, spread
 from pyleaps.search.kernel.layout import ADD, DROP, FREE, IN, Record, Stack, Task
 from pyleaps.search.kernel.marks import called, inlined
 from pyleaps.search.kernel.reflections import (
-    DEPTH,
-    IS_TANGLED,
-    OWNER,
-    PIVOT,
-    UNIT,
     clear,
     dot,
     each_adds_rank,
@@ -28,6 +23,7 @@ from pyleaps.search.kernel.reflections import (
     subtract_multiple,
     triangulate,
 )
+from pyleaps.search.kernel.scratch import DEPTH, IS_TANGLED, OWNER, PIVOT, UNIT
 from pyleaps.search.kernel.views import View, set_entries, set_strip, view
 
 EPSILON = float(np.finfo(float).eps)
@@ -85,7 +81,7 @@ def rebuild(task: Task, stack: Stack, frame: int) -> bool:
             set_aside += sqrt(squared_length(stack.work[first + j], rank, task.n_rows))
         _set_diagonal(add, j, add.diagonal[j] * (1 - share) - fuzz * sqrt(add.diagonal[j]))
         _set_diagonal(drop, j, drop.diagonal[j] * (1 + share))
-    has_loose = _loosen(task, stack, drop, first, count, rank)
+    node.has_loose = _loosen(task, stack, drop, first, count, rank)
 
     explained, full = squared_length(y, fixed_rank, rank), squared_length(y, rank, task.n_rows)
     rss = explained + full
@@ -93,7 +89,7 @@ def rebuild(task: Task, stack: Stack, frame: int) -> bool:
     node.rss = rss - margin
     margin += 2 * condition * (EPSILON * sqrt(explained * rss) + set_aside * rss)
     node.full = full - margin
-    is_frail = has_loose or inflation > FRAIL_INFLATION or margin > 1e-6 * full
+    is_frail = node.has_loose or inflation > FRAIL_INFLATION or margin > 1e-6 * full
     node.refresh_at = refresh_time(task, stack, node) if is_frail else inf
     return True
 
@@ -101,7 +97,8 @@ def rebuild(task: Task, stack: Stack, frame: int) -> bool:
 @inlined
 def _count(task: Task, stack: Stack, frame: int, first: int, count: int, rank: int) -> None:
     node = stack.nodes[frame]
-    node.k = node.top = node.n_fixed = node.n_free = node.rest = 0
+    node.k = node.top = node.n_fixed = node.n_free = 0
+    node.price = 0.0
     for unit in range(len(task.weights)):
         if stack.states[frame, unit] == IN:
             node.n_fixed += 1

@@ -9,12 +9,7 @@ from pyleaps.arrays import Floats
 from pyleaps.search.kernel.lanes import WIDTH, load, product, spread, store, total
 from pyleaps.search.kernel.layout import IN, Stack, States, Task
 from pyleaps.search.kernel.marks import called, inlined
-
-# Scratch integers, by place in `stack.work`: the task's column, its unit, the rows that it fills, and the
-# row of its pivot (-1 if dependent). Then, by row, the place of the column with its pivot there.
-SOURCE, UNIT, DEPTH, PIVOT, OWNER = range(5)
-# Scratch reals, by place: coefficients, and whether a column takes part in a dependence.
-COEFFICIENT, IS_TANGLED = 1, 2
+from pyleaps.search.kernel.scratch import COEFFICIENT, DEPTH, IS_TANGLED, OWNER, PIVOT, SOURCE, UNIT
 
 
 @inlined

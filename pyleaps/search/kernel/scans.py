@@ -7,13 +7,11 @@ from math import nan
 
 from pyleaps.search.kernel.board import offer
 from pyleaps.search.kernel.lanes import WIDTH, if_less, less_bits, load, store
-from pyleaps.search.kernel.layout import ADD, DROP, FREE, HI, IN, LO, OUT, Board, Stack, Task
+from pyleaps.search.kernel.layout import ADD, DROP, FREE, HI, IN, LO, NONE, OUT, Board, Stack, Task
 from pyleaps.search.kernel.marks import called, inlined
+from pyleaps.search.kernel.scratch import MINOR, PAIR_VECTOR, VIA_ROW
 from pyleaps.search.kernel.views import read_row, strip, view
 
-# Scratch rows that outlive an offer.
-VIA_ROW, VECTOR, MINOR = 3, 4, 5
-NONE = -1
 
 
 @inlined
@@ -55,7 +53,7 @@ def scan_pairs(task: Task, board: Board, stack: Stack, frame: int, side: int, vi
     definite, which takes no division to test. Added pairs must exceed the room and dropped ones stay below.
     """
     node, source = stack.nodes[frame], view(stack, frame, side)
-    m, row, vector, minor = node.m, stack.reals[VIA_ROW], stack.reals[VECTOR], stack.reals[MINOR]
+    m, row, vector, minor = node.m, stack.reals[VIA_ROW], stack.reals[PAIR_VECTOR], stack.reals[MINOR]
     size = node.top - 2 if side == DROP else node.k + 2 + (via != NONE)
     reciprocal = value = 0.0
     if via != NONE:

@@ -11,9 +11,9 @@ from pyleaps.search.kernel.board import offer
 from pyleaps.search.kernel.lanes import WIDTH, if_less, leading, load, peak, spread, store
 from pyleaps.search.kernel.layout import ADD, IN, OUT, Board, Stack, Task
 from pyleaps.search.kernel.marks import called, inlined
-from pyleaps.search.kernel.views import View, copy_matrix, eliminate, read_row, set_entries, strip, view
+from pyleaps.search.kernel.scratch import OWN_DIAGONAL, OWN_ROW, OWN_VECTOR, SIGN, SWAP_GAIN
+from pyleaps.search.kernel.views import View, eliminate, read_row, set_entries, set_strip, strip, view
 
-VECTOR, DIAGONAL, ROW, SIGN, BEST = range(6, 11)  # scratch reals that outlive an offer
 SMALLEST_PIVOT = 1e-11
 
 
@@ -21,8 +21,10 @@ SMALLEST_PIVOT = 1e-11
 def seed(task: Task, board: Board, stack: Stack, frame: int) -> None:
     """Fill the board from the root of a search over single columns that need nothing."""
     node, add, sign = stack.nodes[frame], view(stack, frame, ADD), stack.reals[SIGN]
-    swept = View(stack.spare, stack.reals[VECTOR], stack.reals[DIAGONAL])
-    copy_matrix(add.matrix, swept.matrix, node.m)
+    swept = View(stack.spare, stack.reals[OWN_VECTOR], stack.reals[OWN_DIAGONAL])
+    for j in range(0, node.m, WIDTH):
+        for i in range(node.m):
+            set_strip(swept.matrix, i, j, strip(add.matrix, i, j))
     for j in range(node.m):
         swept.vector[j], swept.diagonal[j], sign[j] = add.vector[j], add.diagonal[j], 1.0
 
@@ -79,7 +81,7 @@ def _best_step(swept: View, sign: Floats, m: int, step: int) -> int:
 @called
 def _best_swap(stack: Stack, swept: View, m: int, below: float) -> tuple[float, int, int]:
     """The largest fall in RSS, less than `below`, from one swap; and the columns that leave and enter."""
-    sign, gains = stack.reals[SIGN], stack.reals[BEST]
+    sign, gains = stack.reals[SIGN], stack.reals[SWAP_GAIN]
     best, leaving, entering = -inf, -1, -1
     for i in range(m):
         if sign[i] < 0:
@@ -103,10 +105,10 @@ def _best_swap(stack: Stack, swept: View, m: int, below: float) -> tuple[float, 
 @called
 def _sweep(stack: Stack, swept: View, m: int, column: int) -> float:
     """Move a column into or out of the subset, and return the fall in RSS."""
-    row, sign = stack.reals[ROW], stack.reals[SIGN]
+    row, sign = stack.reals[OWN_ROW], stack.reals[SIGN]
     pivot, value = swept.diagonal[column], swept.vector[column]
     read_row(swept.matrix, column, m, row)
-    eliminate(swept, row, pivot, value, m)
+    eliminate(swept, swept.matrix, row, pivot, value, m)
     scale = sign[column] / pivot
     for j in range(m):
         set_entries(swept.matrix, column, j, row[j] * scale)

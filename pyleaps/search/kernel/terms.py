@@ -10,10 +10,8 @@ from pyleaps.arrays import Floats, Ints
 from pyleaps.search.kernel.lanes import WIDTH, load, spread, store
 from pyleaps.search.kernel.layout import ADD, DROP, FREE, Stack, Task
 from pyleaps.search.kernel.marks import called, inlined
+from pyleaps.search.kernel.scratch import COMBINATION, GAIN, IDS, ONE, OWN_DIAGONAL, OWN_ROW, OWN_VECTOR, POSITIONS, STARTS, WEIGHT
 from pyleaps.search.kernel.views import View, entry, set_entries, strip, view
-
-VECTOR, DIAGONAL, WEIGHTS, ONES, GAINS, COMBINATION, ROW = range(6, 13)  # scratch reals
-IDS, STARTS, POSITIONS = range(5, 8)  # scratch integers
 
 
 class FreeUnits(NamedTuple):
@@ -27,23 +25,23 @@ class FreeUnits(NamedTuple):
 @inlined
 def free_units(task: Task, stack: Stack, frame: int) -> FreeUnits:
     node, reals = stack.nodes[frame], stack.reals
-    add, gains = view(stack, frame, ADD), reals[GAINS]
+    add, gains = view(stack, frame, ADD), reals[GAIN]
     for j in range(0, node.m, WIDTH):
         store(gains, j, load(add.vector, j) * load(add.vector, j) / load(add.diagonal, j))
-        store(reals[ONES], j, spread(1.0))
+        store(reals[ONE], j, spread(1.0))
     if node.m == node.n_free:
-        return FreeUnits(node.m, stack.units[frame], view(stack, frame, DROP), reals[ONES], gains)
-    condensed = View(stack.spare, reals[VECTOR], reals[DIAGONAL])
+        return FreeUnits(node.m, stack.units[frame], view(stack, frame, DROP), reals[ONE], gains)
+    condensed = View(stack.spare, reals[OWN_VECTOR], reals[OWN_DIAGONAL])
     _condense(task, stack, frame, condensed)
-    node.rest = max(node.rest, 0)
-    return FreeUnits(node.n_free, stack.integers[IDS], condensed, reals[WEIGHTS], gains)
+    node.price = 0.0  # the combinations change from node to node, so no dual carries over
+    return FreeUnits(node.n_free, stack.integers[IDS], condensed, reals[WEIGHT], gains)
 
 
 @called
 def _condense(task: Task, stack: Stack, frame: int, condensed: View) -> None:
     m, drop = stack.nodes[frame].m, view(stack, frame, DROP)
     starts, positions = stack.integers[STARTS], stack.integers[POSITIONS]
-    u, row, gains = stack.reals[COMBINATION], stack.reals[ROW], stack.reals[GAINS]
+    u, row, gains = stack.reals[COMBINATION], stack.reals[OWN_ROW], stack.reals[GAIN]
     n = _group_positions(task, stack, frame)
     for p in range(m):
         row[p] = max(gains[positions[p]], 0.0)
@@ -80,7 +78,7 @@ def _group_positions(task: Task, stack: Stack, frame: int) -> int:
     n = count = 0
     for unit in range(len(task.weights)):
         if stack.states[frame, unit] == FREE:
-            stack.integers[IDS, n], stack.reals[WEIGHTS, n], starts[n] = unit, task.weights[unit], count
+            stack.integers[IDS, n], stack.reals[WEIGHT, n], starts[n] = unit, task.weights[unit], count
             n += 1
             for position in range(stack.nodes[frame].m):
                 if stack.units[frame, position] == unit:

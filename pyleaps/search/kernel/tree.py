@@ -7,10 +7,11 @@ next frame, and a child with that unit excluded, which takes over the node's own
 
 from math import inf
 
-from pyleaps.search.kernel.board import is_closed
-from pyleaps.search.kernel.bounds import assess, bound, window
+from pyleaps.search.kernel.bounds import assess, window
 from pyleaps.search.kernel.branching import choose
-from pyleaps.search.kernel.layout import ADD, DROP, FREE, HI, LO, Board, Stack, States, Task
+from pyleaps.search.kernel.joint import refine
+from pyleaps.search.kernel.scratch import SINGLE
+from pyleaps.search.kernel.layout import ADD, DROP, FREE, HI, LO, NONE, Board, Stack, States, Task
 from pyleaps.search.kernel.marks import called, inlined
 from pyleaps.search.kernel.rebuild import rebuild, refresh_time
 from pyleaps.search.kernel.scans import scan_pairs, solve_ends
@@ -78,34 +79,39 @@ def _visit(task: Task, board: Board, stack: Stack, frame: int, child: int) -> in
 
     free = free_units(task, stack, frame)
     assess(task, stack, frame, free)
-    state[LO], state[HI] = window(task, board, stack, frame, free, -1)
+    node.is_tied = False
+    state[LO], state[HI] = window(task, board, stack, frame, free, NONE)
     if state[LO] > state[HI]:
         return CLOSED
 
-    can_only_tie = node.full >= board.tie[max(state[LO] - node.aliased, 0)]
-    place = choose(task, stack, frame, free, can_only_tie)
+    place = choose(task, stack, frame, free)
     unit = free.ids[place]
     lo, hi = window(task, board, stack, frame, free, place)
-
+    can_exclude = lo <= hi
     is_leaf = state[HI] == node.k + 3 and node.m == node.n_free and free.gains[place] >= 0
-    outcome = STAYED
     if is_leaf:
         scan_pairs(task, board, stack, frame, ADD, place)
-        if lo > hi:
+        if not can_exclude:
             return CLOSED
-    else:
-        if lo <= hi:
-            fork(stack, frame, child)
-            if node.refresh_at < inf:
-                stack.nodes[child].refresh_at = refresh_time(task, stack, node)
-            outcome = DESCENDED
-        decide(task, stack, child if lo <= hi else frame, unit, ADD)
-    if lo <= hi:
-        state[LO], state[HI] = lo, hi
-        decide(task, stack, frame, unit, DROP)
-        if task.needs.shape[1]:
-            _exclude_dependants(task, stack, frame, unit)
-    return outcome
+    if node.price > 0 and node.m == node.n_free:
+        refine(stack, frame, free)
+    if not can_exclude:
+        decide(task, stack, frame, unit, ADD, 0)
+        return STAYED
+
+    is_loose = node.has_loose and node.price > 0 and stack.reals[SINGLE, place] == 0
+    if not is_leaf:
+        fork(stack, frame, child, unit)
+        decide(task, stack, child, unit, ADD, 1)
+        if 0 <= stack.nodes[child].refresh_at < inf:
+            stack.nodes[child].refresh_at = refresh_time(task, stack, node)
+    state[LO], state[HI] = lo, hi
+    decide(task, stack, frame, unit, DROP, 0 if is_leaf else 1)
+    if is_loose and task.tuning[6]:
+        node.refresh_at = -1.0
+    if task.needs.shape[1]:
+        _exclude_dependants(task, stack, frame, unit)
+    return STAYED if is_leaf else DESCENDED
 
 
 @called
@@ -113,7 +119,7 @@ def _exclude_dependants(task: Task, stack: Stack, frame: int, excluded: int) -> 
     for unit in range(len(task.weights)):
         for needed in task.needs[unit]:
             if needed == excluded and stack.states[frame, unit] == FREE:
-                decide(task, stack, frame, unit, DROP)
+                decide(task, stack, frame, unit, DROP, 0)
 
 
 @inlined

@@ -13,9 +13,8 @@ from typing import NamedTuple
 from pyleaps.arrays import Floats
 from pyleaps.search.kernel.lanes import WIDTH, Lanes, load, store
 from pyleaps.search.kernel.layout import ADD, ADD_DIAGONAL, DROP, IN, OUT, Stack, Task
-from pyleaps.search.kernel.marks import inlined
-
-PIVOT_ROW = 0  # of the scratch rows
+from pyleaps.search.kernel.marks import called, inlined
+from pyleaps.search.kernel.scratch import PIVOT_ROWS
 
 
 class View(NamedTuple):
@@ -27,7 +26,7 @@ class View(NamedTuple):
 @inlined
 def view(stack: Stack, frame: int, side: int) -> View:
     vectors = stack.vectors[frame]
-    return View(stack.matrices[frame, side], vectors[side], vectors[ADD_DIAGONAL + side])
+    return View(stack.matrices[stack.places[frame, side]], vectors[side], vectors[ADD_DIAGONAL + side])
 
 
 @inlined
@@ -60,27 +59,32 @@ def read_row(matrix: Floats, i: int, m: int, row: Floats) -> None:
 
 
 @inlined
-def copy_matrix(source: Floats, target: Floats, m: int) -> None:
-    for j in range(0, m, WIDTH):
-        for i in range(m):
-            set_strip(target, i, j, strip(source, i, j))
+def eliminate(target: View, source: Floats, row: Floats, pivot: float, value: float, m: int) -> None:
+    """Eliminate the column that has this row, this diagonal entry and this value in the vector.
 
-
-@inlined
-def eliminate(target: View, row: Floats, pivot: float, value: float, m: int) -> None:
-    """Eliminate the column that has this row, this diagonal entry and this value in the vector."""
+    The matrix is read from `source`, which may be the target's own.
+    """
     reciprocal = 1 / pivot
     for j in range(0, m, WIDTH):
         share = load(row, j) * reciprocal
         store(target.vector, j, load(target.vector, j) - share * value)
         store(target.diagonal, j, load(target.diagonal, j) - share * load(row, j))
         for i in range(m):
-            set_strip(target.matrix, i, j, strip(target.matrix, i, j) - share * row[i])
+            set_strip(target.matrix, i, j, strip(source, i, j) - share * row[i])
 
 
 @inlined
-def fork(stack: Stack, frame: int, child: int) -> None:
-    m = stack.nodes[frame].m
+def fork(stack: Stack, frame: int, child: int, unit: int) -> None:
+    """Fix one of a unit's columns in the child, and exclude it in this frame.
+
+    Each takes over the matrix that it need not change, so that none is copied.
+    """
+    position = _position(stack, frame, unit)
+    add_pivot, add_value = _set_aside(stack, frame, ADD, position)
+    drop_pivot, drop_value = _set_aside(stack, frame, DROP, position)
+    _remove(stack, frame, position)
+
+    m, places = stack.nodes[frame].m, stack.places
     stack.nodes[child] = stack.nodes[frame]
     for i in range(stack.states.shape[1]):
         stack.states[child, i] = stack.states[frame, i]
@@ -89,32 +93,20 @@ def fork(stack: Stack, frame: int, child: int) -> None:
     for kind in range(stack.vectors.shape[1]):
         for j in range(0, m, WIDTH):
             store(stack.vectors[child, kind], j, load(stack.vectors[frame, kind], j))
-    for side in range(2):
-        copy_matrix(stack.matrices[frame, side], stack.matrices[child, side], m)
+    places[frame, DROP], places[child, DROP] = places[child, DROP], places[frame, DROP]
+    _pivot(stack, child, frame, ADD, add_pivot, add_value)
+    _pivot(stack, frame, child, DROP, drop_pivot, drop_value)
 
 
-@inlined
-def decide(task: Task, stack: Stack, frame: int, unit: int, side: int) -> None:
-    """Fix a unit (ADD) or exclude it (DROP)."""
-    node, units, row = stack.nodes[frame], stack.units[frame], stack.reals[PIVOT_ROW]
-    target = view(stack, frame, side)
-    position = node.m
-    for _ in range(task.starts[unit + 1] - task.starts[unit]):
-        position -= 1
-        while units[position] != unit:
-            position -= 1
-        pivot, value = target.diagonal[position], target.vector[position]
-        read_row(target.matrix, position, node.m, row)
-        row[position] = row[node.m - 1]
+@called
+def decide(task: Task, stack: Stack, frame: int, unit: int, side: int, n_done: int) -> None:
+    """Fix a unit (ADD) or exclude it (DROP), when `fork` has dealt with `n_done` of its columns."""
+    node = stack.nodes[frame]
+    for _ in range(task.starts[unit] + n_done, task.starts[unit + 1]):
+        position = _position(stack, frame, unit)
+        pivot, value = _set_aside(stack, frame, side, position)
         _remove(stack, frame, position)
-        if pivot > 0:
-            eliminate(target, row, pivot, value, node.m)
-            if side == ADD:
-                node.rss -= value * value / pivot
-            else:
-                node.full += value * value / pivot
-        else:
-            node.refresh_at = -1.0  # rounding has swallowed the pivot
+        _pivot(stack, frame, frame, side, pivot, value)
     node.n_free -= 1
     if side == DROP:
         stack.states[frame, unit] = OUT
@@ -123,6 +115,37 @@ def decide(task: Task, stack: Stack, frame: int, unit: int, side: int) -> None:
         stack.states[frame, unit] = IN
         node.k += task.weights[unit]
         node.n_fixed += 1
+
+
+@inlined
+def _position(stack: Stack, frame: int, unit: int) -> int:
+    position = stack.nodes[frame].m - 1
+    while stack.units[frame, position] != unit:
+        position -= 1
+    return position
+
+
+@inlined
+def _set_aside(stack: Stack, frame: int, side: int, position: int) -> tuple[float, float]:
+    """Keep a column's row, as it will read once the column is removed. Return its pivot and its value."""
+    source, row, m = view(stack, frame, side), stack.reals[PIVOT_ROWS + side], stack.nodes[frame].m
+    read_row(source.matrix, position, m, row)
+    row[position] = row[m - 1]
+    return source.diagonal[position], source.vector[position]
+
+
+@inlined
+def _pivot(stack: Stack, frame: int, source: int, side: int, pivot: float, value: float) -> None:
+    """Eliminate the column that was set aside, reading the matrix from the frame `source`."""
+    node, row = stack.nodes[frame], stack.reals[PIVOT_ROWS + side]
+    if not pivot > 0:
+        node.refresh_at = -1.0  # rounding has swallowed the pivot
+        return
+    eliminate(view(stack, frame, side), view(stack, source, side).matrix, row, pivot, value, node.m)
+    if side == ADD:
+        node.rss -= value * value / pivot
+    else:
+        node.full += value * value / pivot
 
 
 @inlined
@@ -135,7 +158,7 @@ def _remove(stack: Stack, frame: int, position: int) -> None:
     for kind in range(stack.vectors.shape[1]):
         stack.vectors[frame, kind, position] = stack.vectors[frame, kind, last]
     for side in range(2):
-        matrix = stack.matrices[frame, side]
+        matrix = stack.matrices[stack.places[frame, side]]
         for j in range(0, last + 1, WIDTH):
             set_strip(matrix, position, j, strip(matrix, last, j))
         to, source = matrix[position // WIDTH], matrix[last // WIDTH]
