@@ -59,3 +59,15 @@ def _reflect(rows: Floats, length: float) -> None:
         mirror[0] += np.copysign(1.0, mirror[0])
         rows -= np.outer(mirror / abs(mirror[0]), mirror @ rows)
         rows[1:, 0] = 0
+
+
+def repeated_columns(columns: Floats, noise: Floats) -> Bools:
+    """Which columns, all of length 1, equal an earlier one or its negative to within rounding."""
+    # Copies cast the same shadow on any direction, so sorting by it makes them neighbours.
+    shadows = np.sin(1 + np.arange(len(columns))) @ columns
+    order = np.abs(shadows).argsort()
+    ordered, noise = (columns * np.copysign(1, shadows))[:, order], noise[order]
+    is_new = np.append(True, np.linalg.norm(np.diff(ordered), axis=0) > np.minimum(noise[1:], noise[:-1]))
+    is_repeat = np.ones(len(order), dtype=bool)
+    is_repeat[np.minimum.reduceat(order, np.flatnonzero(is_new))] = False
+    return is_repeat

@@ -2,12 +2,13 @@
 
 import numpy as np
 
+from pyleaps.algebra.dependence import repeated_columns
 from pyleaps.algebra.problem import Problem
 from pyleaps.errors import PyleapsError
 from pyleaps.search.dispatch import search_tree
 from pyleaps.search.frontier import Frontier
 from pyleaps.search.goal import Found, Goal
-from pyleaps.search.kernel.layout import Board, new_board, new_task
+from pyleaps.search.kernel.layout import FREE, HI, LO, OUT, Board, States, Task, has_plain_columns, new_board, new_task
 from pyleaps.search.schedule import Schedule
 
 MOST_COLUMNS = 10_000  # a worker holds several square matrices of this side
@@ -21,8 +22,21 @@ def exhaustive(problem: Problem, goal: Goal, schedule: Schedule) -> Found:
         )
     task = new_task(problem, goal)
     board = new_board(task, goal.nbest)
-    search_tree(Frontier(task, board), schedule)
+    search_tree(Frontier(task, board, _root(problem, goal, task)), schedule)
     return _read(board)
+
+
+def _root(problem: Problem, goal: Goal, task: Task) -> States:
+    """Every unit is free, unless it or one that it needs has nothing to add."""
+    is_empty = ~np.logical_or.reduceat(task.columns.any(axis=1), task.starts)[:-1]
+    is_out = is_empty | np.append(is_empty, False)[task.needs].any(axis=1)
+    if goal.nbest == 1 and has_plain_columns(task) and problem.most_rank < problem.n_columns:
+        # A copy can only lose a tie to its original, and each would double the tree.
+        is_out |= repeated_columns(problem.r[:, :-1], problem.noise[:-1])
+    root = np.empty((1, len(is_out) + 2), dtype=np.int32)
+    root[0, :LO] = np.where(is_out, OUT, FREE)
+    root[0, LO], root[0, HI] = task.fewest_units, np.sort(task.weights)[::-1][: task.most_units].sum()
+    return root
 
 
 def _read(board: Board) -> Found:

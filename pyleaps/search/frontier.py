@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyleaps.search.engine import ENGINE
-from pyleaps.search.kernel.layout import FREE, HI, IN, LO, OUT, Board, States, Task
+from pyleaps.search.kernel.layout import FREE, HI, IN, LO, OUT, Board, States, Task, has_plain_columns
 from pyleaps.search.kernel.rebuild import rebuild_work
 
 CLOSING_WORK = 5e8  # for each stage of giving up: under a fifth of a second
@@ -42,9 +42,9 @@ class Slice(NamedTuple):
 class Frontier:
     """Every subset that might still improve the board lies below a node that waits here or is lent out."""
 
-    def __init__(self, task: Task, board: Board) -> None:
+    def __init__(self, task: Task, board: Board, root: States) -> None:
         self.task, self.board = task, board
-        self.waiting = _root(task)
+        self.waiting = self._root = root
         self.work = 0.0
         self.node_work = rebuild_work(task.n_rows, len(task.columns))  # of taking up an open node
         self._lent: dict[int, Slice] = {}
@@ -58,8 +58,7 @@ class Frontier:
 
     def advance(self, budget: float) -> None:
         """Search here, without workers."""
-        has_plain_columns = len(self.task.weights) == len(self.task.columns) - 1 and not self.task.needs.size
-        seeds = has_plain_columns and not self.work
+        seeds = has_plain_columns(self.task) and not self.work
         self.waiting, work = ENGINE.explore(self.task, self.board, self.waiting, budget, seeds)
         self.work += work
 
@@ -100,17 +99,7 @@ class Frontier:
             work += more
         if len(nodes):  # no time to bound them one by one, but the root's bound holds for them all
             board.doubt[:] = -inf
-            root = _root(task)
+            root = self._root.copy()
             root[0, LO], root[0, HI] = nodes[:, LO].min(), nodes[:, HI].max()
             while len(root):
                 root, _ = ENGINE.explore(task, board, root, inf)
-
-
-def _root(task: Task) -> States:
-    """Every unit is free, unless it or one that it needs has nothing to add."""
-    is_empty = ~np.logical_or.reduceat(task.columns.any(axis=1), task.starts)[:-1]
-    is_out = is_empty | np.append(is_empty, False)[task.needs].any(axis=1)
-    root = np.empty((1, len(is_out) + 2), dtype=np.int32)
-    root[0, :LO] = np.where(is_out, OUT, FREE)
-    root[0, LO], root[0, HI] = task.fewest_units, np.sort(task.weights)[::-1][: task.most_units].sum()
-    return root

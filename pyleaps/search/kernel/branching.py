@@ -8,15 +8,18 @@ from pyleaps.search.kernel.marks import called, inlined
 from pyleaps.search.kernel.scratch import INHERITED, PRIORITY, PULL, SINGLE
 from pyleaps.search.kernel.terms import FreeUnits
 
+# A unit's cost on top of the likely drops leads. Among collinear columns any one is cheap to drop, and its
+# gain on top of the fixed units says more. One that takes part in a dependence is judged by its gain alone.
+SINGLE_WEIGHT, GAIN_WEIGHT = 0.1, 0.08
+
 
 @inlined
 def choose(task: Task, stack: Stack, frame: int, free: FreeUnits) -> int:
     """The place among the free units of the one whose exclusion should close a subtree soonest."""
-    T = task.tuning
     node, priorities = stack.nodes[frame], stack.reals[PRIORITY]
     for j in range(0, free.n, WIDTH):
         gain, pull, single = load(free.gains, j), load(stack.reals[PULL], j), load(stack.reals[SINGLE], j)
-        priority = if_less(0.0, single, pull * pull + T[3] * single + T[4] * gain, T[5] * gain + T[8])
+        priority = if_less(0.0, single, pull * pull + SINGLE_WEIGHT * single + GAIN_WEIGHT * gain, gain)
         # A column that may depend on the fixed ones would slip through every scan, so it goes first.
         store(priorities, j, leading(if_less(-1e-300, gain, priority, 1e300), free.n - j, -inf))
     if node.is_tied:

@@ -25,9 +25,10 @@ AIM = 0.3  # where in the window the bound is made tight, from its lower end
 FULL_STEP, CAUTION = 0.8, 0.4
 LEAST_DRAG, LEAST_DOUBT = 0.03, 0.006  # as shares of the root of the price
 MOST_REPRICING = 1.6
+FIRST_ROUNDS = 2
 
 
-@inlined
+@called
 def share_out(task: Task, stack: Stack, frame: int, free: FreeUnits) -> None:
     """Fill the row JOINT with the bound for each number of drops, and leave what `refine` needs."""
     node, n, reals = stack.nodes[frame], free.n, stack.reals
@@ -72,12 +73,12 @@ def start(task: Task, stack: Stack, frame: int, free: FreeUnits) -> None:
         alone = load(free.drop.vector, j) * reciprocal
         store(stack.vectors[frame, DUAL], j, if_less(load(reals[SHARE], j), node.price, 0.5 * alone, 0.0))
         store(stack.vectors[frame, DOUBT], j, abs(alone) + LEAST_DOUBT * root(node.price * reciprocal))
-    for _ in range(int(task.tuning[1])):
+    for _ in range(FIRST_ROUNDS):
         share_out(task, stack, frame, free)
         refine(stack, frame, free)
 
 
-@inlined
+@called
 def refine(stack: Stack, frame: int, free: FreeUnits) -> None:
     """Let each unit be dropped in part, at a price for staying that makes the parts add up to the drops.
 

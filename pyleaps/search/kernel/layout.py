@@ -25,7 +25,6 @@ ADD, DROP, ADD_DIAGONAL, DROP_DIAGONAL, DUAL, DOUBT = range(6)
 Record = np.record
 Records = NDArray[np.void]
 
-TUNING = np.zeros(3000); TUNING[:8] = [0,2,1,.1,.08,1,0,1]
 STACK_BYTES = 16e6  # deeper searches set their oldest frames aside as open nodes
 
 
@@ -43,7 +42,6 @@ class Task(NamedTuple):
     scale: Floats  # (sizes,) score = rss * scale + shift
     shift: Floats
     tolerance: float
-    tuning: Floats
 
 
 class Board(NamedTuple):
@@ -75,7 +73,6 @@ NODE = np.dtype(
             ("m", "i8"),  # free columns
             ("aliased", "i8"),  # how far a subset's rank may fall short of its size
             ("is_tied", "?"),  # whether a size stays open only for a subset that might win a tie
-            ("has_loose", "?"),  # whether some free columns take part in a dependence
         ],
     )
 )
@@ -123,7 +120,6 @@ def new_task(problem: Problem, goal: Goal) -> Task:
         scale=np.array(penalty.scale, dtype=float) if penalty else np.ones(goal.largest + 1),
         shift=np.array(penalty.shift, dtype=float) if penalty else np.zeros(goal.largest + 1),
         tolerance=float(goal.tolerance),
-        tuning=TUNING,
     )
 
 
@@ -160,6 +156,11 @@ def new_stack(task: Task) -> Stack:
         reals=_aligned(N_REALS, _padded(m + 2)),
         integers=np.zeros((N_INTEGERS, m + 1), dtype=np.int64),
     )
+
+
+def has_plain_columns(task: Task) -> bool:
+    """Whether every unit is one column that needs no other."""
+    return len(task.weights) == len(task.columns) - 1 and not task.needs.size
 
 
 def n_frames(task: Task) -> int:

@@ -81,7 +81,7 @@ def rebuild(task: Task, stack: Stack, frame: int) -> bool:
             set_aside += sqrt(squared_length(stack.work[first + j], rank, task.n_rows))
         _set_diagonal(add, j, add.diagonal[j] * (1 - share) - fuzz * sqrt(add.diagonal[j]))
         _set_diagonal(drop, j, drop.diagonal[j] * (1 + share))
-    node.has_loose = _loosen(task, stack, drop, first, count, rank)
+    has_loose = _loosen(task, stack, drop, first, count, rank)
 
     explained, full = squared_length(y, fixed_rank, rank), squared_length(y, rank, task.n_rows)
     rss = explained + full
@@ -89,7 +89,7 @@ def rebuild(task: Task, stack: Stack, frame: int) -> bool:
     node.rss = rss - margin
     margin += 2 * condition * (EPSILON * sqrt(explained * rss) + set_aside * rss)
     node.full = full - margin
-    is_frail = node.has_loose or inflation > FRAIL_INFLATION or margin > 1e-6 * full
+    is_frail = has_loose or inflation > FRAIL_INFLATION or margin > 1e-6 * full
     node.refresh_at = refresh_time(task, stack, node) if is_frail else inf
     return True
 

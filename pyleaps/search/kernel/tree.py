@@ -10,7 +10,6 @@ from math import inf
 from pyleaps.search.kernel.bounds import assess, window
 from pyleaps.search.kernel.branching import choose
 from pyleaps.search.kernel.joint import refine
-from pyleaps.search.kernel.scratch import SINGLE
 from pyleaps.search.kernel.layout import ADD, DROP, FREE, HI, LO, NONE, Board, Stack, States, Task
 from pyleaps.search.kernel.marks import called, inlined
 from pyleaps.search.kernel.rebuild import rebuild, refresh_time
@@ -20,7 +19,7 @@ from pyleaps.search.kernel.terms import free_units
 from pyleaps.search.kernel.views import decide, fork
 
 CLOSED, STAYED, DESCENDED = range(3)
-NODE_WORK = 400  # the fixed cost of a node, in matrix entries
+NODE_WORK = 600  # the fixed cost of a node, in matrix entries
 
 
 @called
@@ -68,7 +67,6 @@ def _visit(task: Task, board: Board, stack: Stack, frame: int, child: int) -> in
     """Narrow a node's window, and branch if any of it is left."""
     node, state = stack.nodes[frame], stack.states[frame]
     stack.clock[0] += NODE_WORK + node.m**2
-    task.tuning[-1] += 1
     state[LO] = max(state[LO], node.k)
     state[HI] = min(state[HI], node.top if node.n_fixed < task.most_units else node.k)
     while state[LO] <= state[HI] and node.full >= board.ceiling[max(state[HI] - node.aliased, 0)]:
@@ -80,13 +78,13 @@ def _visit(task: Task, board: Board, stack: Stack, frame: int, child: int) -> in
     free = free_units(task, stack, frame)
     assess(task, stack, frame, free)
     node.is_tied = False
-    state[LO], state[HI] = window(task, board, stack, frame, free, NONE)
+    state[LO], state[HI] = window(task, board, stack, frame, NONE)
     if state[LO] > state[HI]:
         return CLOSED
 
     place = choose(task, stack, frame, free)
     unit = free.ids[place]
-    lo, hi = window(task, board, stack, frame, free, place)
+    lo, hi = window(task, board, stack, frame, place)
     can_exclude = lo <= hi
     is_leaf = state[HI] == node.k + 3 and node.m == node.n_free and free.gains[place] >= 0
     if is_leaf:
@@ -99,7 +97,6 @@ def _visit(task: Task, board: Board, stack: Stack, frame: int, child: int) -> in
         decide(task, stack, frame, unit, ADD, 0)
         return STAYED
 
-    is_loose = node.has_loose and node.price > 0 and stack.reals[SINGLE, place] == 0
     if not is_leaf:
         fork(stack, frame, child, unit)
         decide(task, stack, child, unit, ADD, 1)
@@ -107,8 +104,6 @@ def _visit(task: Task, board: Board, stack: Stack, frame: int, child: int) -> in
             stack.nodes[child].refresh_at = refresh_time(task, stack, node)
     state[LO], state[HI] = lo, hi
     decide(task, stack, frame, unit, DROP, 0 if is_leaf else 1)
-    if is_loose and task.tuning[6]:
-        node.refresh_at = -1.0
     if task.needs.shape[1]:
         _exclude_dependants(task, stack, frame, unit)
     return STAYED if is_leaf else DESCENDED
