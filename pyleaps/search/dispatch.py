@@ -53,7 +53,8 @@ class Crew:
     def hand_out(self) -> None:
         frontier, size = self._frontier, self._size()
         # Slices lengthen as the search does, so that the last one, which may run alone, is a small share.
-        budget = min(max(frontier.work / (10 * size), SHORTEST_SLICE), LONGEST_SLICE)
+        share = frontier.work / (10 * (size - 1)) if size > 1 else inf
+        budget = min(max(share, SHORTEST_SLICE), LONGEST_SLICE)
         while len(frontier.waiting) and (n_idle := size - len(self._running)) > 0:
             # Some nodes are kept back for whoever finishes first.
             lent = frontier.lend(n_idle + (size > 1), max(budget, 20 * frontier.node_work))

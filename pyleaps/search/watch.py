@@ -5,6 +5,7 @@ from concurrent.futures import Future
 from copy import deepcopy
 from statistics import median
 from threading import Event
+from typing import Any
 
 import numpy as np
 
@@ -27,7 +28,7 @@ BAR = "Searching: {percentage:3.0f}%|{bar}| {elapsed}{postfix}"
 class Watch:
     def __init__(self, frontier: Frontier, schedule: Schedule, start: float) -> None:
         self._frontier, self._schedule, self._start = frontier, schedule, start
-        self._bar = progress_bar(schedule.progress, 1.0, waited=ENGINE.clock() - start, bar_format=BAR)
+        self._bar: Any = None
         self._may_warn = schedule.time_limit is None or schedule.time_limit > DAY
         self._forecasts: list[tuple[float, float]] = []  # the work done, and the work left at that time
         self._forecast: Future[tuple[float, float]] | None = None
@@ -36,7 +37,11 @@ class Watch:
 
     def update(self) -> None:
         elapsed, done = ENGINE.clock() - self._start, self._frontier.work
-        if elapsed < QUIET_SECONDS or (self._bar.disable and not self._may_warn):
+        if elapsed < QUIET_SECONDS and not self._schedule.progress:
+            return
+        if self._bar is None:
+            self._bar = progress_bar(self._schedule.progress, 1.0, waited=elapsed, bar_format=BAR)
+        if self._bar.disable and not self._may_warn:
             return
         self._keep_forecasting()
         seconds_left = self._work_left() * elapsed / done
@@ -57,7 +62,8 @@ class Watch:
 
     def close(self) -> None:
         self._is_over.set()
-        self._bar.close()
+        if self._bar is not None:
+            self._bar.close()
 
     def _keep_forecasting(self) -> None:
         if self._forecast and self._forecast.done():

@@ -10,6 +10,8 @@ from pyleaps.search.ties import grade, grade_start
 called(grade)
 called(grade_start)
 
+MOST_RECALLED = 1000  # entries looked through to spare scoring a subset twice
+
 
 @inlined
 def is_closed(task: Task, board: Board, stack: Stack, frame: int, size: int, bound: float) -> bool:
@@ -49,6 +51,10 @@ def offer(task: Task, board: Board, stack: Stack) -> None:
     worst = order[-1]
     if entries[worst].score == 0 and _compare(task, board, trial, size, 0, slot, worst) >= 0:
         return
+    key = _key(task, trial)
+    for kept in range(min(len(entries), MOST_RECALLED)):
+        if entries[kept].key == key and _compare(task, board, trial, size, 0, slot, kept) == 0:
+            return
     rss, rank = score(task, stack, trial)
     if rank < 0:
         return
@@ -74,7 +80,7 @@ def offer(task: Task, board: Board, stack: Stack) -> None:
         order[i] = order[i - 1]
     order[place] = worst
     new = entries[worst]
-    new.grade, new.score, new.rss, new.width, new.rank = level, value, rss, size, rank
+    new.grade, new.score, new.rss, new.width, new.rank, new.key = level, value, rss, size, rank, key
     for unit in range(len(task.weights)):
         board.members[slot, worst, unit] = trial[unit] == IN
     _set_ceilings(task, board, slot)
@@ -83,6 +89,15 @@ def offer(task: Task, board: Board, stack: Stack) -> None:
 @inlined
 def _slot(task: Task, size: int) -> int:
     return 0 if task.is_penalised else size
+
+
+@inlined
+def _key(task: Task, trial: States) -> int:
+    """Never 0, which is the key of an empty entry."""
+    key = 0
+    for unit in range(len(task.weights)):
+        key = (key * 31 + int(trial[unit] == IN)) & 0xFFFF_FFFF
+    return key + 1
 
 
 @inlined

@@ -56,7 +56,19 @@ class Board(NamedTuple):
     doubt: Floats  # (sizes,) from here up it can at best tie or gain less than the tolerance
 
 
-ENTRY = np.dtype((Record, [("grade", "f8"), ("score", "f8"), ("rss", "f8"), ("width", "i8"), ("rank", "i8")]))
+ENTRY = np.dtype(
+    (
+        Record,
+        [
+            ("grade", "f8"),  # of the score; see ties.py
+            ("score", "f8"),
+            ("rss", "f8"),
+            ("width", "i8"),  # the subset's size
+            ("rank", "i8"),
+            ("key", "i8"),  # a hash of its units
+        ],
+    )
+)
 
 NODE = np.dtype(
     (
