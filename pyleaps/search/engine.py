@@ -47,20 +47,20 @@ class Engine:
             from pyleaps.search.kernel import compiler
 
             no_nodes = np.empty((0, len(task.weights) + 2), dtype=np.int32)
-            example = _arguments(task, new_board(task, 1), no_nodes, 0.0, False)
+            example = _arguments(task, new_board(task, 1), no_nodes, 0.0, tree.SEARCH)
             if interruptibly(partial(compiler.load, example, may_compile)):
                 self._compiled = compiler.explore
             self._loading_seconds += time.perf_counter() - start
 
     def explore(
-        self, task: Task, board: Board, nodes: States, budget: float, seeds: bool = False
+        self, task: Task, board: Board, nodes: States, budget: float, mode: int = tree.SEARCH
     ) -> tuple[States, float]:
         """Search below these nodes for a budget of work. Return the nodes left open, and the work done."""
         if self._uncompiled_seconds > PATIENCE_SECONDS or len(task.columns) > MOST_UNCOMPILED_COLUMNS:
             self.load(task)
         kernel = self._compiled or self._uncompiled
         budget = float(budget if self._compiled else min(budget, UNCOMPILED_BUDGET))
-        _, _, stack, waiting, *_ = arguments = _arguments(task, board, nodes, budget, seeds)
+        _, _, stack, waiting, *_ = arguments = _arguments(task, board, nodes, budget, mode)
         job = partial(kernel, *arguments)
         n_open = job() if len(task.columns) <= MOST_PROMPT_COLUMNS else interruptibly(job)
         return waiting[:n_open], float(stack.clock[0])
@@ -73,10 +73,10 @@ class Engine:
         return n_open
 
 
-def _arguments(task: Task, board: Board, nodes: States, budget: float, seeds: bool) -> tuple[Any, ...]:
-    waiting = np.empty((len(nodes) + task.most_units + 2, nodes.shape[1]), dtype=np.int32)
+def _arguments(task: Task, board: Board, nodes: States, budget: float, mode: int) -> tuple[Any, ...]:
+    waiting = np.empty((len(nodes) + len(task.weights) + 2, nodes.shape[1]), dtype=np.int32)
     waiting[: len(nodes)] = nodes
-    return task, board, new_stack(task), waiting, len(nodes), budget, seeds
+    return task, board, new_stack(task), waiting, len(nodes), budget, mode
 
 
 ENGINE = Engine()

@@ -10,6 +10,7 @@ import numpy as np
 from pyleaps.search.engine import ENGINE
 from pyleaps.search.kernel.layout import FREE, HI, IN, LO, OUT, Board, States, Task, has_plain_columns
 from pyleaps.search.kernel.rebuild import rebuild_work
+from pyleaps.search.kernel.tree import SEARCH, SEED_AND_SEARCH
 
 CLOSING_WORK = 5e8  # for each stage of giving up: under a fifth of a second
 
@@ -58,8 +59,8 @@ class Frontier:
 
     def advance(self, budget: float) -> None:
         """Search here, without workers."""
-        seeds = has_plain_columns(self.task) and not self.work
-        self.waiting, work = ENGINE.explore(self.task, self.board, self.waiting, budget, seeds)
+        mode = SEED_AND_SEARCH if has_plain_columns(self.task) and not self.work else SEARCH
+        self.waiting, work = ENGINE.explore(self.task, self.board, self.waiting, budget, mode)
         self.work += work
 
     def lend(self, ways: int, budget: float) -> Slice:

@@ -26,6 +26,7 @@ def assess(task: Task, stack: Stack, frame: int, free: FreeUnits) -> None:
         start(task, stack, frame, free)
     if node.price > 0:
         share_out(task, stack, frame, free)
+        stack.clock[0] += free.n * (free.n + 40)
 
 
 @inlined

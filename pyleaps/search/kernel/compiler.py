@@ -79,9 +79,9 @@ def _entry_point() -> Any:
     files = sorted({getfile(source) for source in (*IS_INLINED, lanes, lanes_llvm, layout)})
     digest = sha256(b"".join(Path(file).read_bytes() for file in files)).hexdigest()
 
-    def explore(task: Any, board: Any, stack: Any, waiting: Any, n: int, budget: float, seeds: bool) -> int:
+    def explore(task: Any, board: Any, stack: Any, waiting: Any, n: int, budget: float, mode: int) -> int:
         digest  # noqa: B018  (Numba's cache watches this file and this closure, but not the kernel's files)
-        return tree.explore(task, board, stack, waiting, n, budget, seeds)
+        return tree.explore(task, board, stack, waiting, n, budget, mode)
 
     compiled = numba.njit(nogil=True, no_cfunc_wrapper=True, _nrt=False, pipeline_class=_IntoLibrary)(explore)
     with suppress(RuntimeError):  # raised where no folder can be written

@@ -25,7 +25,7 @@ AIM = 0.3  # where in the window the bound is made tight, from its lower end
 FULL_STEP, CAUTION = 0.8, 0.4
 LEAST_DRAG, LEAST_DOUBT = 0.03, 0.006  # as shares of the root of the price
 MOST_REPRICING = 1.6
-FIRST_ROUNDS = 2
+COLUMN_ROUNDS, TERM_ROUNDS = 8, 2  # to start with; whole terms start afresh at every node
 
 
 @called
@@ -57,7 +57,6 @@ def share_out(task: Task, stack: Stack, frame: int, free: FreeUnits) -> None:
     joint[0] = node.full - total(slack)
     for d in range(node.top - stack.states[frame, LO]):
         joint[d + 1] = joint[d] + reals[SORTED, d]
-    stack.clock[0] += n * (n + 40)
 
 
 @called
@@ -73,7 +72,7 @@ def start(task: Task, stack: Stack, frame: int, free: FreeUnits) -> None:
         alone = load(free.drop.vector, j) * reciprocal
         store(stack.vectors[frame, DUAL], j, if_less(load(reals[SHARE], j), node.price, 0.5 * alone, 0.0))
         store(stack.vectors[frame, DOUBT], j, abs(alone) + LEAST_DOUBT * root(node.price * reciprocal))
-    for _ in range(FIRST_ROUNDS):
+    for _ in range(COLUMN_ROUNDS if node.m == node.n_free else TERM_ROUNDS):
         share_out(task, stack, frame, free)
         refine(stack, frame, free)
 

@@ -18,17 +18,19 @@ from pyleaps.search.kernel.seeds import seed
 from pyleaps.search.kernel.terms import free_units
 from pyleaps.search.kernel.views import decide, fork
 
+SEARCH, SEED_AND_SEARCH, LIST_CHILDREN = range(3)  # modes
 CLOSED, STAYED, DESCENDED = range(3)
 NODE_WORK = 600  # the fixed cost of a node, in matrix entries
 
 
 @called
 def explore(
-    task: Task, board: Board, stack: Stack, waiting: States, n_waiting: int, budget: float, seeds: bool
+    task: Task, board: Board, stack: Stack, waiting: States, n_waiting: int, budget: float, mode: int
 ) -> int:
     """Search the first `n_waiting` nodes, last first, and leave there what is still open. Return how many.
 
-    `waiting` needs room for `task.most_units + 1` more nodes.
+    LIST_CHILDREN takes only the last node, and leaves open each child that it branches into as it excludes
+    unit after unit. `waiting` needs room for one more node than there are units.
     """
     frames = len(stack.nodes)
     stack.clock[0] = 0.0
@@ -43,15 +45,18 @@ def explore(
             if stack.clock[0] > node.refresh_at and not rebuild(task, stack, frame):
                 outcome = CLOSED
             else:
-                if seeds:
+                if mode == SEED_AND_SEARCH:
                     seed(task, board, stack, frame)
-                    seeds = False
+                    mode = SEARCH
                 child = frame + 1 if frame + 1 < frames else 0
                 if n_active == frames:
                     _copy(stack.states[oldest], waiting[n_waiting])
                     n_waiting, n_active, oldest = n_waiting + 1, n_active - 1, (oldest + 1) % frames
                 outcome = _visit(task, board, stack, frame, child)
-                if outcome == DESCENDED:
+                if outcome == DESCENDED and mode == LIST_CHILDREN:
+                    _copy(stack.states[child], waiting[n_waiting])
+                    n_waiting += 1
+                elif outcome == DESCENDED:
                     frame, n_active = child, n_active + 1
             if outcome == CLOSED:
                 frame, n_active = frame - 1 if frame else frames - 1, n_active - 1
@@ -59,6 +64,8 @@ def explore(
                 for i in range(n_active):
                     _copy(stack.states[(oldest + i) % frames], waiting[n_waiting + i])
                 return n_waiting + n_active
+        if mode == LIST_CHILDREN:
+            break
     return n_waiting
 
 
