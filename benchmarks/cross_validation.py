@@ -2,14 +2,11 @@
 
 import harness  # isort: skip
 
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from pyleaps import RRandom, cv_regsubsets, regsubsets
-
-HITTERS = (Path(__file__).parent.parent / "data" / "Hitters.csv").resolve()
 
 # As in the lab: every prediction builds the fold's model matrix again.
 R_LOOP = """
@@ -27,10 +24,10 @@ cat(best_time(job, 2), job())
 
 
 def lab():
-    hitters = pd.read_csv(HITTERS, index_col=0).dropna()
+    hitters = pd.read_csv(harness.HITTERS, index_col=0).dropna()
     folds = RRandom(1, sample_kind="Rounding").sample(range(1, 11), len(hitters), replace=True)
     ours, cv = harness.best_time(lambda: cv_regsubsets("Salary ~ .", hitters, 19, folds=folds, n_jobs=1), 5)
-    theirs, *errors = harness.run_r(R_LOOP % HITTERS.as_posix(), folds=folds)
+    theirs, *errors = harness.run_r(R_LOOP % harness.HITTERS.as_posix(), folds=folds)
     np.testing.assert_allclose(cv.mean, errors, rtol=1e-9)
     yield (
         "Hitters, 10 folds, 19 sizes",

@@ -4,15 +4,13 @@ import harness  # isort: skip
 
 import tracemalloc
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from pyleaps import regsubsets
 
-HITTERS = (Path(__file__).parent.parent / "data" / "Hitters.csv").resolve()
-READ_HITTERS = f'hitters <- read.csv("{HITTERS.as_posix()}", row.names = 1, stringsAsFactors = TRUE)'
+READ_HITTERS = f'hitters <- read.csv("{harness.HITTERS.as_posix()}", row.names = 1, stringsAsFactors = TRUE)'
 
 
 def simulated(n, p):
@@ -54,11 +52,15 @@ def beside_r(name, data, r_data, nvmax, method, setup="", **arrays):
 
 
 def searches():
-    hitters = pd.read_csv(HITTERS, index_col=0)
+    hitters = pd.read_csv(harness.HITTERS, index_col=0)
     for method in ("forward", "exhaustive"):
         yield beside_r("Hitters", ("Salary ~ .", hitters), "Salary ~ ., hitters", 19, method, READ_HITTERS)
 
-    for n, p, nvmax, method in (5000, 1000, 50, "forward"), (2000, 300, 50, "backward"), (2000, 300, 20, "seqrep"):
+    for n, p, nvmax, method in (
+        (5000, 1000, 50, "forward"),
+        (2000, 300, 50, "backward"),
+        (2000, 300, 20, "seqrep"),
+    ):
         x, y = simulated(n, p)
         yield beside_r(f"{n} x {p}", (x, y), "x, y", nvmax, method, x=x, y=y)
 
@@ -81,7 +83,7 @@ def wide():
 
 
 def after_the_search():
-    hitters = pd.read_csv(HITTERS, index_col=0).dropna()
+    hitters = pd.read_csv(harness.HITTERS, index_col=0).dropna()
     fit = search("Salary ~ .", hitters, nvmax=19, method="forward")
     setup = f"""{READ_HITTERS}; hitters <- na.omit(hitters)
         fit <- regsubsets(Salary ~ ., hitters, nvmax = 19, method = "forward")

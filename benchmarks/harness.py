@@ -1,16 +1,20 @@
 """Timing in Python and in R, on one thread, in the same run. Import this before NumPy."""
 
+import multiprocessing
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 for library in ("OMP", "OPENBLAS", "MKL"):
     os.environ[f"{library}_NUM_THREADS"] = "1"
 
+ROOT = Path(__file__).resolve().parent.parent
+HITTERS = ROOT / "data" / "Hitters.csv"
 RSCRIPT = os.environ.get("RSCRIPT", "Rscript")
 
 # Repeats a quick job until the clock's resolution stops mattering, as `best_time` does.
@@ -53,6 +57,18 @@ def run_r(code, **arrays):
             [RSCRIPT, "job.R"], cwd=folder, check=True, stdout=subprocess.PIPE, text=True
         )
     return [float(word) for word in printed.stdout.split()]
+
+
+def in_new_process(job, *arguments):
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        return process.submit(job, *arguments).result()
+
+
+def peak_megabytes():
+    """Of this process, on Linux; NaN elsewhere. `getrusage` would count the parent's peak too."""
+    if sys.platform != "linux":
+        return float("nan")
+    return int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
 
 
 def print_table(header, rows):

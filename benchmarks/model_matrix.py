@@ -3,14 +3,12 @@
 import harness  # isort: skip
 
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from pyleaps import model_matrix
 
-HITTERS = (Path(__file__).parent.parent / "data" / "Hitters.csv").resolve()
 REGIONS = ["north", "south", "east", "west", "centre"]
 FRAME_IN_R = f"""
     regions <- c({", ".join(map(repr, REGIONS))})
@@ -35,8 +33,8 @@ def beside_r(name, formula, data, setup, **arrays):
 
 
 def rows(n=1_000_000):
-    read = f'd <- read.csv("{HITTERS.as_posix()}", row.names = 1)'
-    yield beside_r("Hitters", "Salary ~ .", pd.read_csv(HITTERS, index_col=0), read)
+    read = f'd <- read.csv("{harness.HITTERS.as_posix()}", row.names = 1)'
+    yield beside_r("Hitters", "Salary ~ .", pd.read_csv(harness.HITTERS, index_col=0), read)
 
     rng = np.random.default_rng(0)
     arrays = {"x": rng.standard_normal((n, 31)), "codes": rng.integers(len(REGIONS), size=(n, 2))}

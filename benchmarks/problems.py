@@ -65,10 +65,17 @@ def cancer54():
     return quadratic(X[:, :9]), X[:, 20]
 
 
-def crime66():
-    """Ehrlich (1973), from MASS: 47 rows, so fewer than columns."""
-    table = r_table("MASS::UScrime")
-    return np.column_stack([table[:, :11], products(table[:, :11])]), table[:, -1]
+def auto44():
+    """Price on eight measurements of Lock's (1993) cars, from MASS."""
+    columns = "Price, MPG.city, EngineSize, Horsepower, RPM, Length, Wheelbase, Width, Weight"
+    table = r_table(f"subset(MASS::Cars93, select = c({columns}))")
+    return quadratic(table[:, 1:]), table[:, 0]
+
+
+def housing54():
+    """Boston's pollution on nine of its other measurements."""
+    X = boston()[0]
+    return quadratic(X[:, [0, 2, 5, 6, 7, 9, 10, 11, 12]]), X[:, 4]
 
 
 def factors30():
@@ -80,17 +87,19 @@ def factors30():
 
 
 PROBLEMS = {
-    **{f"iid{p}": partial(simulated, 1000, p, 0.0, p // 2, p / 2, 1) for p in (40, 50, 60, 70, 80, 100)},
+    **{f"iid{p}": partial(simulated, 1000, p, 0.0, p // 2, p / 2, 1) for p in (40, 50, 60, 70, 80, 90, 100)},
     **{f"ar{p}": partial(simulated, 500, p, 0.8, 10, 1, 2) for p in (50, 60)},
     "eq50": partial(simulated, 200, 50, 0.7, 10, 3, 3, equicorrelated=True),
     "ar100": partial(simulated, 500, 100, 0.5, 10, 1, 5),
     "sparse100": partial(simulated, 500, 100, 0.35, 5, 1.22, 6),
     "ar200": partial(simulated, 1000, 200, 0.5, 10, 1, 7),
+    "wide2000": partial(simulated, 200, 2000, 0.3, 5, 1, 9),
     "diabetes64": diabetes64,
     "boston91": boston91,
     "factors30": factors30,
     "raw_diabetes64": partial(diabetes64, scaled=False),
     "wine65": wine65,
     "cancer54": cancer54,
-    "crime66": crime66,
+    "auto44": auto44,
+    "housing54": housing54,
 }

@@ -5,11 +5,7 @@ R needs the package biglm. The clock stops while a chunk is made, in R as in Pyt
 
 import harness  # isort: skip
 
-import multiprocessing
-import sys
 import time
-from concurrent.futures import ProcessPoolExecutor
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -81,21 +77,12 @@ def from_a_generator(n_chunks=200):
         held = np.flatnonzero(holds)
         explained = products[-1, held] @ np.linalg.solve(products[np.ix_(held, held)], products[-1, held])
         np.testing.assert_allclose(rss, products[-1, -1] - explained, rtol=1e-9)
-    return row("a generator", fit.nobs, took, peak_memory())
-
-
-def peak_memory():
-    """Of the whole process. `getrusage` would count the parent's peak too."""
-    if sys.platform != "linux":
-        return "measured on Linux only"
-    kilobytes = Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]
-    return f"{int(kilobytes) * 1024 / 1e6:.0f} MB"
+    return row("a generator", fit.nobs, took, f"{harness.peak_megabytes():.0f} MB")
 
 
 def rows():
     yield from beside_memory_and_r()
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-        yield process.submit(from_a_generator).result()
+    yield harness.in_new_process(from_a_generator)
 
 
 def main():

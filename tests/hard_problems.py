@@ -161,7 +161,9 @@ def mixed_problem(seed):
     names = [name for name in HARD_COLUMNS if name not in ("wide", "ties", "scales")]
     a, b = (HARD_COLUMNS[name](rng) for name in rng.choice(names, 2))
     x = np.hstack([a.x, b.x[:, :4]])[:, rng.permutation(12)]
-    return Case(x, a.y / a.y.std() + b.y / b.y.std() * 10 ** rng.uniform(-3, 0), max(a.tolerance, b.tolerance))
+    return Case(
+        x, a.y / a.y.std() + b.y / b.y.std() * 10 ** rng.uniform(-3, 0), max(a.tolerance, b.tolerance)
+    )
 
 
 def hard_problem(name, seed):

@@ -8,7 +8,18 @@ from pyleaps.errors import PyleapsError
 from pyleaps.search.dispatch import search_tree
 from pyleaps.search.frontier import Frontier
 from pyleaps.search.goal import Found, Goal
-from pyleaps.search.kernel.layout import FREE, HI, LO, OUT, Board, States, Task, has_plain_columns, new_board, new_task
+from pyleaps.search.kernel.layout import (
+    FREE,
+    HI,
+    LO,
+    OUT,
+    Board,
+    States,
+    Task,
+    has_plain_columns,
+    new_board,
+    new_task,
+)
 from pyleaps.search.schedule import Schedule
 
 MOST_COLUMNS = 10_000  # a worker holds several square matrices of this side

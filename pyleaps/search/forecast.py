@@ -41,7 +41,9 @@ class Forecaster:
         if self._sample is None or self._sample.done():
             self._left += [self._sample.result()] if self._sample else []
             self._done.append(self._frontier.work)
-            self._sample = Background().submit(self._run, deepcopy(self._frontier.board), self._frontier.open_nodes())
+            self._sample = Background().submit(
+                self._run, deepcopy(self._frontier.board), self._frontier.open_nodes()
+            )
 
     def stop(self) -> None:
         self._is_over.set()
@@ -55,7 +57,7 @@ class Forecaster:
         # Samples err in proportion to what was left, so late ones count most.
         mean = np.average(left - since, weights=(1 + since / lately) ** -3.0)
         # If the search has outlasted earlier samples, the latest are too low as well.
-        return float(max(mean, lately * max(np.median(since / left), 0.2), self._unavoidable()))
+        return float(max(mean, lately * max(np.median(since / left) - 1, 0.15), self._unavoidable()))
 
     def least_left(self) -> float:
         """A single sample can be many times too high, and most are too low."""
@@ -76,7 +78,11 @@ class Forecaster:
         count, since, self._so_far = len(self._left), ENGINE.clock(), 0.0
         rest = 1 / SHARES[min(count, len(SHARES) - 1)] - 1
         task = self._frontier.task
-        size = min(1 + int(SAMPLE_WORK / (self._frontier.node_work * task.most_units)), LARGEST_POPULATION, 10 * (count + 1))
+        size = min(
+            1 + int(SAMPLE_WORK / (self._frontier.node_work * task.most_units)),
+            LARGEST_POPULATION,
+            10 * (count + 1),
+        )
         for part in _sample_work(task, board, nodes, size, np.random.default_rng(count)):
             self._so_far += part
             if self._is_over.wait((ENGINE.clock() - since) * rest):
@@ -129,7 +135,8 @@ def _draw(
     if len(nodes) <= size:
         return nodes, weights
     order = guesses.argsort()
-    # Some of the draws ignore the guesses, which can be far out.
-    shares = size * (0.75 * weights * guesses / (weights @ guesses) + 0.25 * weights / weights.sum())[order]
-    drawn, counts = np.unique(shares.cumsum()[:-1].searchsorted(rng.random() + np.arange(size)), return_counts=True)
+    shares = size * (weights * guesses)[order] / (weights @ guesses)
+    drawn, counts = np.unique(
+        shares.cumsum()[:-1].searchsorted(rng.random() + np.arange(size)), return_counts=True
+    )
     return nodes[order[drawn]], weights[order[drawn]] * counts / shares[drawn]

@@ -34,7 +34,11 @@ def test_hard_columns(name, seed, intercept):
 def test_mixed_hard_columns(seed):
     case = mixed_problem(seed)
     oracle = case.enumeration()
-    for goal in {"nbest": 1, "nvmax": None}, {"nbest": 6, "nvmax": None}, {"nbest": 2, "nvmax": 7, "nvmin": 4}:
+    for goal in (
+        {"nbest": 1, "nvmax": None},
+        {"nbest": 6, "nvmax": None},
+        {"nbest": 2, "nvmax": 7, "nvmin": 4},
+    ):
         fit = regsubsets(case.x, case.y, **goal)
         oracle.assert_best(subsets(fit), fit.rss, case.tolerance, **goal)
     fit = select(case.x, case.y, "aic", nbest=3)

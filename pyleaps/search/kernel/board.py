@@ -143,4 +143,6 @@ def _set_ceilings(task: Task, board: Board, slot: int) -> None:
         tie = (tied - task.shift[size]) / task.scale[size]
         board.ceiling[size] = max(ceiling, 2 * task.exact_fit) if ceiling > 0 else -inf
         board.tie[size] = tie if tie > 0 else -inf
-        board.doubt[size] = min(board.tie[size], ceiling / (1 + task.tolerance) if task.tolerance < inf else -inf)
+        board.doubt[size] = min(
+            board.tie[size], ceiling / (1 + task.tolerance) if task.tolerance < inf else -inf
+        )

@@ -30,9 +30,7 @@ def assess(task: Task, stack: Stack, frame: int, free: FreeUnits) -> None:
 
 
 @inlined
-def window(
-    task: Task, board: Board, stack: Stack, frame: int, dropped: int
-) -> tuple[int, int]:
+def window(task: Task, board: Board, stack: Stack, frame: int, dropped: int) -> tuple[int, int]:
     """What is left of the node's window; unless `dropped` is NONE, for subsets without that free unit."""
     lo, hi = int(stack.states[frame, LO]), int(stack.states[frame, HI])
     from_top = True

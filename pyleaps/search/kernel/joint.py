@@ -16,7 +16,7 @@ from pyleaps.search.kernel.lanes import WIDTH, Lanes, if_less, leading, load, ro
 from pyleaps.search.kernel.layout import DOUBT, DUAL, HI, LO, Stack, Task
 from pyleaps.search.kernel.marks import called, inlined
 from pyleaps.search.kernel.rebuild import rounding_share
-from pyleaps.search.kernel.scratch import DRAG, JOINT, PULL, RANK, RECIPROCAL, SHARE, SINGLE, SORTED, OVERLAP
+from pyleaps.search.kernel.scratch import DRAG, JOINT, OVERLAP, PULL, RANK, RECIPROCAL, SHARE, SINGLE, SORTED
 from pyleaps.search.kernel.terms import FreeUnits
 from pyleaps.search.kernel.views import strip
 

@@ -120,12 +120,14 @@ def _invert(task: Task, stack: Stack, first: int, count: int, rank: int) -> None
     for place in range(count - 1, first - 1, -1):
         result, row = stack.inverse[place], stack.integers[PIVOT, place]
         clear(result)
-        if 0 <= row and rank < task.n_rows:
+        if row >= 0 and rank < task.n_rows:
             reciprocal = 1 / stack.work[place, row]
             result[row] = reciprocal
             for below in range(row + 1, rank):
                 later = stack.integers[OWNER, below]
-                subtract_multiple(result, stack.work[later, row] * reciprocal, stack.inverse[later], below, rank)
+                subtract_multiple(
+                    result, stack.work[later, row] * reciprocal, stack.inverse[later], below, rank
+                )
 
 
 @called

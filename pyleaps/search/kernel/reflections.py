@@ -71,7 +71,9 @@ def triangulate(task: Task, stack: Stack, count: int) -> int:
         left = sqrt(squared_length(stack.work[place], rank, depth))
         all_noise += task.noise[source[place]]
         is_plainly_independent = left * smallest > 1e4 * all_noise
-        if is_plainly_independent or (rank < task.n_rows and not _is_dependent(task, stack, place, rank, left)):
+        if is_plainly_independent or (
+            rank < task.n_rows and not _is_dependent(task, stack, place, rank, left)
+        ):
             _reflect(stack, place, count, rank, depth, left)
             pivots[place], owner[rank] = rank, place
             rank, smallest = rank + 1, min(smallest, left)

@@ -13,7 +13,6 @@ from pyleaps.search.kernel.scratch import MINOR, PAIR_VECTOR, VIA_ROW
 from pyleaps.search.kernel.views import read_row, strip, view
 
 
-
 @inlined
 def solve_ends(task: Task, board: Board, stack: Stack, frame: int) -> None:
     node, state = stack.nodes[frame], stack.states[frame]

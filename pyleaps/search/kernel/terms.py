@@ -10,7 +10,18 @@ from pyleaps.arrays import Floats, Ints
 from pyleaps.search.kernel.lanes import WIDTH, load, spread, store
 from pyleaps.search.kernel.layout import ADD, DROP, FREE, Stack, Task
 from pyleaps.search.kernel.marks import called, inlined
-from pyleaps.search.kernel.scratch import COMBINATION, GAIN, IDS, ONE, OWN_DIAGONAL, OWN_ROW, OWN_VECTOR, POSITIONS, STARTS, WEIGHT
+from pyleaps.search.kernel.scratch import (
+    COMBINATION,
+    GAIN,
+    IDS,
+    ONE,
+    OWN_DIAGONAL,
+    OWN_ROW,
+    OWN_VECTOR,
+    POSITIONS,
+    STARTS,
+    WEIGHT,
+)
 from pyleaps.search.kernel.views import View, entry, set_entries, strip, view
 
 
