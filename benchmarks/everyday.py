@@ -87,7 +87,9 @@ def after_the_search():
     fit = search("Salary ~ .", hitters, nvmax=19, method="forward")
     setup = f"""{READ_HITTERS}; hitters <- na.omit(hitters)
         fit <- regsubsets(Salary ~ ., hitters, nvmax = 19, method = "forward")
-        predicted <- function(id) {{ b <- coef(fit, id); model.matrix(Salary ~ ., hitters)[, names(b)] %*% b }}"""
+        predicted <- function(id) {{
+          b <- coef(fit, id); model.matrix(Salary ~ ., hitters)[, names(b)] %*% b
+        }}"""
     ids = range(1, 20)
     jobs = {
         "coef": (lambda: fit.coef(ids), "coef(fit, 1:19)"),

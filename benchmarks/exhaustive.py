@@ -51,9 +51,11 @@ def beside_leaps(name, nvmax):
     """Both times, once the RSS of every size is seen to agree."""
     x, y = PROBLEMS[name]()
     call = f"regsubsets(x, y, nvmax = {nvmax}, really.big = TRUE)"
-    theirs, *rss = harness.run_r(f"cat(best_time(function() s <<- summary({call})), s$rss)", x=x, y=y)
+    # The RSS that leaps reports drifts in the seventh digit on collinear columns, so R refits its subsets.
+    refitted = "apply(s$which, 1, function(held) sum(lm.fit(cbind(1, x)[, held], y)$residuals^2))"
+    theirs, *rss = harness.run_r(f"cat(best_time(function() s <<- summary({call})), {refitted})", x=x, y=y)
     took, fit = ours(name, nvmax)
-    np.testing.assert_allclose(fit.rss, rss, rtol=1e-8)
+    np.testing.assert_allclose(fit.rss, rss, rtol=1e-10)
     return took, theirs
 
 

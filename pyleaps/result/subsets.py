@@ -120,7 +120,8 @@ class Subsets(Summary):
         if is_number(id):
             raise PyleapsError(f"id: no model {shown(id)}. {known}: they number the listed models, as in R.")
         raise PyleapsError(
-            f'id: the first argument is the number of a model, such as fit.best("bic"), not {shown(id)}. {known}.'
+            f'id: the first argument is the number of a model, such as fit.best("bic"), '
+            f"not {shown(id)}. {known}."
         )
 
     def _for_each(self, ids: Any, answer: Callable[[int], T]) -> T | list[T]:

@@ -21,7 +21,7 @@ from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
 
-from pyleaps.search.kernel import lanes, lanes_llvm, layout, tree
+from pyleaps.search.kernel import lanes, lanes_llvm, layout, scratch, tree
 from pyleaps.search.kernel.marks import IS_INLINED
 
 
@@ -39,7 +39,7 @@ class _IntoLibrary(Compiler):
 
 @cache
 def _translated(function: Callable[..., Any], kinds: tuple[Any, ...]) -> Any:
-    flags = Flags()
+    flags: Any = Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
     # The kernel allocates nothing, so it needs no reference counts; they would cost more than a small node.
     flags.nrt, flags.error_model, flags.forceinline = False, "numpy", IS_INLINED[function]
@@ -76,14 +76,15 @@ def _hide_all_but(name: str) -> None:
 def _entry_point() -> Any:
     for function in IS_INLINED:
         _make_callable(function)
-    files = sorted({getfile(source) for source in (*IS_INLINED, lanes, lanes_llvm, layout)})
+    files = sorted({*map(getfile, IS_INLINED), *map(getfile, (lanes, lanes_llvm, layout, scratch))})
     digest = sha256(b"".join(Path(file).read_bytes() for file in files)).hexdigest()
 
     def explore(task: Any, board: Any, stack: Any, waiting: Any, n: int, budget: float, mode: int) -> int:
         digest  # noqa: B018  (Numba's cache watches this file and this closure, but not the kernel's files)
         return tree.explore(task, board, stack, waiting, n, budget, mode)
 
-    compiled = numba.njit(nogil=True, no_cfunc_wrapper=True, _nrt=False, pipeline_class=_IntoLibrary)(explore)
+    options: dict[str, Any] = {"nogil": True, "no_cfunc_wrapper": True, "_nrt": False}
+    compiled = numba.njit(pipeline_class=_IntoLibrary, **options)(explore)
     with suppress(RuntimeError):  # raised where no folder can be written
         compiled.enable_caching()
     return compiled
