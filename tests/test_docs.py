@@ -7,11 +7,15 @@ for any text.
 import doctest
 import re
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import matplotlib
 import pytest
 from matplotlib import pyplot
+
+from pyleaps.design.functions import FUNCTIONS
 
 matplotlib.use("Agg")
 
@@ -40,6 +44,27 @@ def test_the_code_runs_and_prints_what_is_shown(page, tmp_path, monkeypatch, cap
                 body, printed, doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
             )
             assert is_shown, f"{page.name}, line {line}: the code prints\n{printed}"
+
+
+def test_the_python_beside_r_runs(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    text, namespace = (ROOT / "docs" / "coming-from-r.md").read_text(encoding="utf-8"), {}
+    cells = re.findall(r"^\| `.*` \| `(.*)` \|$", text, re.MULTILINE)
+    assert len(cells) == text.count("\n| `")
+    exec("\n".join([BLOCK.search(text)[2], *cells]), namespace)
+    pyplot.close("all")
+
+
+def test_the_functions_of_formulas_are_listed():
+    assert set(FUNCTIONS) <= set(re.findall(r"[\w.]+", (ROOT / "docs" / "formulas.md").read_text("utf-8")))
+
+
+def test_the_commands_run(tmp_path):
+    shutil.copytree(ROOT / "data", tmp_path / "data")
+    lines = re.findall(r'^pyleaps (".*)', "".join(page.read_text("utf-8") for page in PAGES), re.MULTILINE)
+    assert lines
+    for line in lines:
+        subprocess.run(f'"{sys.executable}" -m pyleaps {line}', shell=True, check=True, cwd=tmp_path)
 
 
 @each_page

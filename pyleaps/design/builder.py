@@ -65,7 +65,7 @@ class _Builder:
             matrix = np.asarray(build_design_matrices([self.info], values, _KeepRows)[0])
         for variable, columns in self.columns_using.items():
             if values[variable].min() < 0:
-                matrix[np.ix_(values[variable] < 0, columns)] = np.nan
+                matrix[np.ix_(np.flatnonzero(values[variable] < 0), np.array(columns))] = np.nan
         return matrix
 
 
