@@ -1,4 +1,4 @@
-"""Check that the compiled search does its arithmetic in vector instructions."""
+"""Check that the inner loops of the compiled search do their arithmetic in vector instructions."""
 
 import harness  # isort: skip
 
@@ -12,10 +12,9 @@ from problems import PROBLEMS
 from pyleaps import regsubsets
 
 # Multiplications and multiply-adds of doubles, on x86 and on ARM.
-MULTIPLY = re.compile(
-    r"^\s*(v?(?:mul|fn?m(?:add|sub)\d+)[sp]d|fmul|fml[as]|fn?m(?:add|sub))\b(.*)", re.MULTILINE
-)
-HOT = ["explore", "decide", "share_out", "refine", "triangulate"]
+MULTIPLY = re.compile(r"^\s*(v?(?:mul|fn?m(?:add|sub)\d+)[sp]d|fmul|fml[as]|fn?m(?:add|sub))\b(.*)", re.M)
+# A label, then code without another, then a jump back to it.
+INNER_LOOP = re.compile(r"^(\.?LBB\w+):\n((?:\s.*\n)*?)\s.*\s\1$", re.M)
 
 
 def count(cache):
@@ -23,22 +22,19 @@ def count(cache):
     regsubsets(*PROBLEMS["iid50"](), 1)
     from pyleaps.search.kernel.compiler import explore
 
-    counts = Counter()
-    for function in re.split(
-        r"^(?=_+ZN\w+:)", explore.inspect_asm(explore.signatures[0]), flags=re.MULTILINE
-    ):
-        name = next((hot for hot in HOT if hot in function.partition(":")[0][:80]), "the rest")
-        for mnemonic, operands in MULTIPLY.findall(function):
-            counts[name, mnemonic.endswith("pd") or ".2d" in operands] += 1
-    return counts
+    loops = Counter()
+    for _, body in INNER_LOOP.findall(explore.inspect_asm(explore.signatures[0])):
+        if products := MULTIPLY.findall(body):
+            is_vector = any(name.endswith("pd") or ".2d" in operands for name, operands in products)
+            loops["vector" if is_vector else "scalar"] += 1
+    return loops
 
 
 def main():
     with tempfile.TemporaryDirectory() as cache:
-        counts = harness.in_new_process(count, cache)
-    rows = [(name, counts[name, True], counts[name, False]) for name in HOT]
-    harness.print_table(["function", "vector multiplications", "scalar"], rows)
-    assert all(vector for _, vector, scalar in rows if scalar)
+        loops = harness.in_new_process(count, cache)
+    harness.print_table(["arithmetic", "inner loops that multiply"], loops.most_common())
+    assert loops["vector"] > loops["scalar"]
 
 
 if __name__ == "__main__":
