@@ -1,5 +1,5 @@
 """`python -m pyleaps` is the `pyleaps` command."""
 
-from pyleaps.cli import main
+from pyleaps.cli import script
 
-raise SystemExit(main())
+raise SystemExit(script())

@@ -1,5 +1,6 @@
 """The `pyleaps` command."""
 
+import gc
 import io
 import os
 import sys
@@ -34,6 +35,14 @@ def main(argv: list[str] | None = None) -> int:
         print("pyleaps: error:", error if expected else repr(error), file=sys.stderr)
         return 1
     return 0
+
+
+def script() -> int:
+    """`main` in a process of its own, which spares the garbage collector the libraries' many objects."""
+    gc.set_threshold(200_000)
+    status = main()
+    gc.freeze()
+    return status
 
 
 def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
