@@ -16,7 +16,8 @@ pytestmark = pytest.mark.filterwarnings("ignore::pyleaps.DependentColumnsWarning
 
 METHODS = ["exhaustive", "forward", "backward", "seqrep"]
 SWISS, MTCARS, WOMEN, LONGLEY = (
-    pd.read_csv(ROOT / "data" / f"{name}.csv", index_col=0) for name in ("swiss", "mtcars", "women", "longley")
+    pd.read_csv(ROOT / "data" / f"{name}.csv", index_col=0)
+    for name in ("swiss", "mtcars", "women", "longley")
 )
 X, Y = SWISS.drop(columns="Fertility"), SWISS.Fertility
 DEPENDENT = pd.concat([X.iloc[:, :1], 2 * X.Agriculture.rename("Twice"), X.iloc[:, 1:]], axis=1)
@@ -163,6 +164,14 @@ def test_refusals(hitters, formula, keywords, message):
         regsubsets(formula, data, **keywords)
 
 
+@pytest.mark.parametrize("streamed", [False, True])
+def test_a_stray_value_is_refused_even_in_a_dropped_row(streamed):
+    data = MTCARS.astype({"cyl": str})
+    data.loc["Valiant", ["mpg", "cyl"]] = np.nan, "6x"
+    with pytest.raises(PyleapsError, match=r'cyl .* "6x"'):
+        regsubsets("mpg ~ cyl + wt", [data[:16], data[16:]] if streamed else data)
+
+
 def exact_least_squares(x, y):
     """The coefficients, the RSS and inv(X'X), in rational arithmetic on the floats as they are."""
     data = np.vectorize(Fraction, otypes=[object])(np.column_stack([np.ones(len(y)), x, y]))
@@ -194,3 +203,13 @@ def test_coef_and_vcov_hold_up_on_hard_columns(name):
         errors = np.sqrt(inverse.diagonal() * rss / (len(y) - len(inverse)))
         np.testing.assert_allclose(fit.coef(id) / errors, coefficients / errors, atol=100 * case.tolerance)
         np.testing.assert_allclose(np.sqrt(np.diag(fit.vcov(id))), errors, rtol=case.tolerance)
+
+
+@pytest.mark.parametrize("method", ["exhaustive", "forward", "seqrep"])
+@pytest.mark.parametrize("name", HARD_COLUMNS)
+def test_fitted_values_hold_up_on_hard_columns(name, method):
+    case = hard_problem(name, 1)
+    fit = regsubsets(case.x, case.y, None, method)
+    errors = [((case.y - fit.predict(id)) ** 2).sum() for id in fit.size.index]
+    # Predictions from columns that are far from zero carry the rounding of those columns.
+    case.enumeration().assert_close(errors, fit.rss, max(case.tolerance, 1e-5 * (name == "far_from_zero")))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -17,7 +18,7 @@ class Fit:
     """One model. Both arrays start with the intercept, if there is one, and hold NaN for aliased columns."""
 
     coefficients: Floats
-    root_covariance: Floats  # times its own transpose, this is inv(X'WX)
+    root_covariance: Any  # if asked for; times its own transpose, this is inv(X'WX)
     rss: float
     rank: int  # the intercept included
 
@@ -59,18 +60,24 @@ class Regression:
     def full_rss(self) -> float:
         return float(self._reduced[1][-1, -1] ** 2)
 
-    def fit(self, columns: Ints) -> Fit:
+    def fit(self, columns: Ints, with_covariance: bool = False) -> Fit:
         """Regress y on these columns. As in `lm`, a column that depends on earlier ones is aliased."""
         with_y = np.append(columns, len(self.noise) - 1)
         kept, r = independent_columns(upper_triangle(self.r[:, with_y]), self.noise[with_y])
         rank = len(r) - 1
-        solved = np.linalg.solve(r[:rank, :rank], np.column_stack([r[:rank, rank], np.eye(rank)]))
+        identity = np.eye(rank, rank if with_covariance else 0)
+        solved = np.linalg.solve(r[:rank, :rank], np.column_stack([r[:rank, rank], identity]))
         if self.intercept:
             solved = self._with_intercept(solved, columns[kept])
             kept = np.append(True, kept)
         padded = np.full((len(kept), solved.shape[1]), np.nan)
         padded[kept] = solved
-        return Fit(padded[:, 0], padded[:, 1:], float(r[rank, rank] ** 2), rank + self.intercept)
+        return Fit(
+            padded[:, 0].copy(),
+            padded[:, 1:] if with_covariance else None,
+            float(r[rank, rank] ** 2),
+            rank + self.intercept,
+        )
 
     def _with_intercept(self, solved: Floats, columns: Ints) -> Floats:
         """The fitted plane passes through the means, where its height is independent of the slopes."""

@@ -145,8 +145,9 @@ def from_formula(
     n_kept = chosen.n_kept(scope.table)
     require_rows(scope.table.n_rows, n_kept, chosen.gaps, chosen.has_weight())
     for variable in terms.predictors:
-        if vectors[variable].kind == "text":
-            check_text(terms.variable_labels[variable], chosen.rows_of(vectors[variable]).label_counts())
+        if (vector := vectors[variable]).kind == "text":
+            label = terms.variable_labels[variable]
+            check_text(label, vector.label_counts(), chosen.rows_of(vector).label_counts())
     design, values = _settle(terms, vectors, chosen, intercept, scope.learnt, scope.used_env)
     offset = total_offset([vectors[variable] for variable in terms.offsets])
     return design, Rows.of(design, scope.table, values, chosen, response, offset)

@@ -53,12 +53,11 @@ class MatrixDesign(Design):
             for place, column in enumerate(wanted):
                 matrix[:, place] = values[column][rows]
             return matrix
-        if columns is None:
-            matrix = values[_WHOLE][rows]
-        else:
-            matrix = values[_WHOLE][
-                rows if isinstance(rows, slice) else np.asarray(rows)[:, None], list(columns)
-            ]
+        matrix = values[_WHOLE][rows]
+        if columns is not None and not np.array_equal(columns, range(matrix.shape[1])):
+            matrix = (
+                matrix.take(list(columns), axis=1) if matrix.flags.c_contiguous else matrix[:, list(columns)]
+            )
         matrix = matrix.astype(float, copy=False)
         matrix.flags.writeable = matrix.flags.owndata
         return matrix
@@ -66,13 +65,16 @@ class MatrixDesign(Design):
     def new_rows(self, newdata: Any, columns: Columns, *, y: Any = None, response: bool = False) -> Rows:
         if isinstance(newdata, pd.Series) and self.source_names and len(self.names) > 1:
             newdata = newdata.to_frame().T  # one row of a frame
-        table, _ = _read_matrix(newdata, "newdata", row_width=len(self.names))
+        table, whole = _read_matrix(newdata, "newdata", row_width=len(self.names))
         wanted = np.asarray(columns, dtype=np.intp).tolist()
         names = self._names_in(table, wanted) if is_frame(newdata) else None
         if names is None and len(table.names) != len(self.names):
             raise PyleapsError(f"newdata has {len(table.names)} columns, but x had {len(self.names)}.")
-        vectors = {j: table.at(j) if names is None else table[names[j]] for j in wanted}
-        values = {j: _numbers(self.names[j], vector, "newdata") for j, vector in vectors.items()}
+        if whole is not None and 4 * len(wanted) > whole.shape[1]:
+            values = {_WHOLE: whole}  # many columns are read faster together
+        else:
+            vectors = {j: table.at(j) if names is None else table[names[j]] for j in wanted}
+            values = {j: _numbers(self.names[j], vector, "newdata") for j, vector in vectors.items()}
         if y is not None:
             y = response_values("y", table.beside(y, "y"))
         elif response:

@@ -20,10 +20,13 @@ def refuse_stray_values(label: str, counts: Mapping[str, int], way_out: str = ""
         )
 
 
-def check_text(label: str, counts: Mapping[str, int]) -> None:
-    """Refuse a text predictor that is not meant as a factor. `counts` has the rows of each value."""
+def check_text(label: str, given: Mapping[str, int], counts: Mapping[str, int]) -> None:
+    """Refuse a text predictor that is not meant as a factor, by the given and the kept rows of each value.
+
+    A stray value has made text of its column even if its own row is dropped.
+    """
     n_rows = sum(counts.values())
-    refuse_stray_values(label, counts, f"; if the values are categories, write factor({label})")
+    refuse_stray_values(label, given, f"; if the values are categories, write factor({label})")
     if len(counts) >= max(_IDENTIFIER_LEVELS, _IDENTIFIER_SHARE * n_rows):
         raise PyleapsError(
             f"{label} is text with {len(counts):,} different values in {n_rows:,} rows, like an identifier. "

@@ -6,7 +6,7 @@ import numpy as np
 
 from pyleaps.algebra.coefficients import Coefficients
 from pyleaps.algebra.triangle import BLOCK_ROWS, column_norms
-from pyleaps.arrays import Floats
+from pyleaps.arrays import Floats, Ints
 from pyleaps.design import RowChoice, Rows
 from pyleaps.design.choice import choose
 from pyleaps.design.evaluation import Scope
@@ -20,28 +20,30 @@ def target(rows: Rows) -> Floats:
     return rows.response if rows.offset is None else rows.response - rows.offset
 
 
-def linear_predictor(outcome: Outcome, model: int, rows: Rows) -> Floats:
+def linear_predictor(rows: Rows, columns: Ints, constant: float, slopes: Floats) -> Floats:
     """A model's predictions, without their offset."""
-    columns, (constant, slopes) = outcome.columns_of(model), outcome.plane(model)
     values = np.full(len(rows), constant)
     for block in _blocks(rows):
         values[block] += np.einsum("ij,j->i", rows.matrix(block, columns), slopes)  # BLAS may skip NaN * 0
     return values
 
 
-def check_unchanged(outcome: Outcome, model: int, rows: Rows) -> None:
-    """Large data is not copied, so make sure that it still gives the model's RSS."""
+def fitted_values(outcome: Outcome, model: int, rows: Rows) -> Floats:
+    """Without their offset. Large data is not copied, so make sure that it still gives the model's RSS."""
     regression, columns = outcome.regression, outcome.columns_of(model)
-    residuals = target(rows) - linear_predictor(outcome, model, rows)
+    constant, slopes = outcome.plane(model)
+    values = linear_predictor(rows, columns, constant, slopes)
+    residuals = target(rows) - values
     if rows.weights is not None:
         residuals *= np.sqrt(rows.weights)
-    change = abs(column_norms(residuals[:, None])[0] - np.sqrt(regression.fit(columns).rss))
-    rounding = regression.noise[-1] + regression.noise[columns] @ np.abs(outcome.plane(model)[1])
+    change = abs(column_norms(residuals[:, None])[0] - np.sqrt(outcome.models.rss[model]))
+    rounding = regression.noise[-1] + regression.noise[columns] @ np.abs(slopes)
     if not change <= 1e-9 * regression.norms[-1] + 100 * rounding:
         raise PyleapsError(
             "The data has been changed since the search, which keeps no copy of large data. "
             "Search again, or pass the rows: predict(id, newdata) or refit(id, data)."
         )
+    return values
 
 
 def mean_squared_errors(coefficients: Coefficients, rows: Rows, weights: Floats) -> Floats:

@@ -1,12 +1,14 @@
 """The result of a search: its tables, and each listed model's coefficients and predictions."""
 
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from typing import Any, TypeVar, overload
 
 import numpy as np
 import pandas as pd
 
 from pyleaps.algebra.coefficients import Coefficients
+from pyleaps.arrays import Ints
 from pyleaps.checks import amount, flag, is_number, is_whole, shown
 from pyleaps.design import Rows
 from pyleaps.errors import PyleapsError
@@ -67,10 +69,11 @@ class Subsets(Summary):
         """
         outcome, model = self._outcome, self._position(id)
         if newdata is None:
-            rows = self._own_rows(model, "predict(id, newdata)")
+            rows = self._own_rows("predict(id, newdata)")
+            values = prediction.fitted_values(outcome, model, rows)
         else:
             rows = outcome.design.new_rows(newdata, outcome.columns_of(model))
-        values = prediction.linear_predictor(outcome, model, rows)
+            values = prediction.linear_predictor(rows, outcome.columns_of(model), *outcome.plane(model))
         return pd.Series(
             values if rows.offset is None else values + rows.offset, rows.index.copy(), copy=False
         )
@@ -100,7 +103,9 @@ class Subsets(Summary):
         the model are too small.
         """
         model = self._position(id)
-        rows = self._own_rows(model, "refit(id, data)") if data is None else rows_of(self._outcome, data)
+        rows = self._own_rows("refit(id, data)") if data is None else rows_of(self._outcome, data)
+        if data is None:
+            prediction.fitted_values(self._outcome, model, rows)  # raises if the rows have changed
         return refit(self._outcome, model, rows)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -130,21 +135,29 @@ class Subsets(Summary):
         return answer(self._position(ids))
 
     def _coef(self, model: int) -> pd.Series:
-        outcome, columns = self._outcome, self._outcome.columns_of(model)
+        columns = self._outcome.columns_of(model)
         return pd.Series(
-            outcome.regression.fit(columns).coefficients, outcome.labels(outcome.design.names, columns)
+            self._outcome.regression.fit(columns).coefficients, self._labels(columns), copy=False
         )
 
     def _vcov(self, model: int) -> pd.DataFrame:
         outcome, columns = self._outcome, self._outcome.columns_of(model)
-        fit, labels = outcome.regression.fit(columns), outcome.labels(outcome.design.names, columns)
+        fit, labels = outcome.regression.fit(columns, with_covariance=True), self._labels(columns)
         root = fit.root_covariance * np.sqrt(fit.rss / (self.nobs - fit.rank or np.nan))
         return pd.DataFrame(root @ root.T, labels, labels)
 
-    def _own_rows(self, model: int, way_out: str) -> Rows:
+    def _labels(self, columns: Ints) -> pd.Index:
+        return self._all_labels.take(np.append(0, columns + 1) if self._outcome.design.intercept else columns)
+
+    @cached_property
+    def _all_labels(self) -> pd.Index:
+        """Making an Index of text costs as much as fitting a model, so each model takes from this one."""
+        names = self._outcome.design.names
+        return pd.Index(self._outcome.labels(names, np.arange(len(names))))
+
+    def _own_rows(self, way_out: str) -> Rows:
         if self._rows is None:
             raise PyleapsError(
                 f"This search kept no rows, as it streamed them or ran in an estimator. Pass them: {way_out}."
             )
-        prediction.check_unchanged(self._outcome, model, self._rows)
         return self._rows

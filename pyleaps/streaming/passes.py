@@ -95,7 +95,7 @@ def _final_coding(reader: Reader, tally: Tally, variable: int, env: dict[str, An
     """A factor's levels, by the rules for data in memory, from the distinct values of the whole stream."""
     label, node = reader.terms.variable_labels[variable], reader.terms.variables[variable]
     if counts := tally.texts.get(label):
-        check_text(label, counts)
+        check_text(label, tally.given_texts[label], counts)
         return coding_of(Vector("text", np.arange(len(counts)), tuple(counts)))
     source, distinct = label_source(node, reader.env), tally.distinct[variable].vector
     name = source if isinstance(source, Name) else Name(deparse(source))

@@ -136,7 +136,7 @@ class Reader:
             kept = chosen.rows_of(labelled(vector))
             counts = Counter(kept.label_counts())
             if vector.kind == "text" and as_it_is:
-                tally.texts[label] = counts
+                tally.texts[label], tally.given_texts[label] = counts, Counter(vector.label_counts())
             else:
                 tally.distinct[variable] = Distinct.of(vector)
             if vector.kind == "ordered":

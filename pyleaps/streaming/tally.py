@@ -42,6 +42,7 @@ class Tally:
     n_missing: int = 0
     gaps: Counter[str] = field(default_factory=Counter)
     texts: dict[str, Counter[str]] = field(default_factory=dict)  # the kept rows of each text value
+    given_texts: dict[str, Counter[str]] = field(default_factory=dict)  # and all its rows
     distinct: dict[int, Distinct] = field(default_factory=dict)  # what each other factor is made from
     cells: Cells | None = None
 
@@ -59,10 +60,8 @@ class Tally:
                 n_kept=self.n_kept + later.n_kept,
                 n_missing=self.n_missing + later.n_missing,
                 gaps=self.gaps + later.gaps,
-                texts={
-                    label: self.texts.get(label, Counter()) + later.texts.get(label, Counter())
-                    for label in self.texts | later.texts
-                },
+                texts=_added(self.texts, later.texts),
+                given_texts=_added(self.given_texts, later.given_texts),
                 distinct=_merged(self.distinct, later.distinct),
             )
             merged.check_many_texts()
@@ -73,7 +72,11 @@ class Tally:
     def check_many_texts(self) -> None:
         for label, counts in self.texts.items():
             if len(counts) > _MANY_TEXTS:
-                check_text(label, counts)
+                check_text(label, self.given_texts[label], counts)
+
+
+def _added(first: dict[str, Counter[str]], second: dict[str, Counter[str]]) -> dict[str, Counter[str]]:
+    return {label: first.get(label, Counter()) + second.get(label, Counter()) for label in first | second}
 
 
 def _merged(first: Mapping[KeyT, SummaryT], second: Mapping[KeyT, SummaryT]) -> dict[KeyT, SummaryT]:

@@ -40,6 +40,8 @@ def rep(x: Vector, times: Vector | None = None, each: Vector | None = None) -> V
 
 
 def diff(x: Vector) -> Vector:
+    if len(x) < 2:
+        raise FormulaError("x needs at least 2 values")
     return number(np.diff(numbers_of(one_column(fixed(x, "x")))))
 
 

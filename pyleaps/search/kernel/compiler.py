@@ -59,18 +59,14 @@ def _make_callable(function: Callable[..., Any]) -> None:
     @lower_builtin(function, types.VarArg(types.Any))
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         description = _translated(function, signature.args).fndesc
-        if function is tree.explore:
-            _hide_all_but(description.llvm_func_name)
-        return context.call_internal(builder, description, signature, values)
-
-
-def _hide_all_but(name: str) -> None:
-    """Hidden functions need no code of their own once they are inlined."""
-    for function in _library().get_defined_functions():
-        if function.name == name:
-            function.add_function_attribute("noinline")
-        else:
-            function.linkage = "internal"
+        if function is not tree.explore:
+            return context.call_internal(builder, description, signature, values)
+        # Hidden functions need no code of their own once they are inlined, and this one needs no copy.
+        for other in _library().get_defined_functions():
+            if other.name != description.llvm_func_name:
+                other.linkage = "internal"
+        callee, kinds = context.declare_function(builder.module, description), signature.args
+        return context.call_conv.call_function(builder, callee, types.int64, kinds, values, ("noinline",))[1]
 
 
 def _entry_point() -> Any:
