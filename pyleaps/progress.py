@@ -1,5 +1,7 @@
 """The progress bar of long searches and long streams."""
 
+import sys
+import warnings
 from typing import Any
 
 DELAY_SECONDS = 2.0
@@ -12,15 +14,17 @@ def progress_bar(
 
     With `progress=None` it appears by itself after a short wait, in a terminal or a notebook only.
     """
-    from tqdm.auto import tqdm
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "IProgress not found")  # a notebook then gets the text bar
+        from tqdm.auto import tqdm
 
-    automatic = progress is None
+    is_watched = type(sys.stderr).__module__.startswith("ipykernel") or (sys.stderr and sys.stderr.isatty())
     return tqdm(
         total=total,
         unit=unit,
         unit_scale=True,
-        disable=None if automatic else not progress,
-        delay=max(DELAY_SECONDS - waited, 1e-3) if automatic else 0,
+        disable=not (is_watched if progress is None else progress),
+        delay=max(DELAY_SECONDS - waited, 1e-3) if progress is None else 0,
         leave=False,
         **style,
     )

@@ -41,6 +41,8 @@ def script() -> int:
     """`main` in a process of its own, which spares the garbage collector the libraries' many objects."""
     gc.set_threshold(200_000)
     status = main()
+    if status == _INTERRUPTED:
+        os._exit(status)  # a search or the compiler may still be running on another thread
     gc.freeze()
     return status
 

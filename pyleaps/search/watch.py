@@ -13,7 +13,7 @@ from pyleaps.search.schedule import Schedule
 
 DAY = 86_400.0
 QUIET_SECONDS = 1.2  # before any time goes on forecasts
-BAR = "Searching: {percentage:3.0f}%|{bar}| {elapsed}{postfix}"
+BAR = "Searching: {percentage:3.0f}%|{bar}| {desc}"
 
 
 class Watch:
@@ -43,7 +43,7 @@ class Watch:
             )
         left = min(self._forecaster.likely_left() * pace, max(self._time_limit - elapsed, 0.0))
         if left < inf:
-            self._bar.set_postfix_str(f"about {_duration(left)} left", refresh=False)
+            self._bar.desc = f"about {_duration(left)} left"
             self._bar.n = min(elapsed / (elapsed + left), 0.99)
         self._bar.update(0)
 
