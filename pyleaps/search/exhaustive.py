@@ -1,5 +1,7 @@
 """The exact search: state its task, have the tree searched, and read off the board."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from pyleaps.algebra.dependence import repeated_columns
@@ -21,6 +23,7 @@ from pyleaps.search.kernel.layout import (
     new_task,
 )
 from pyleaps.search.schedule import Schedule
+from pyleaps.search.stepwise import forward
 
 MOST_COLUMNS = 10_000  # a worker holds several square matrices of this side
 
@@ -33,7 +36,12 @@ def exhaustive(problem: Problem, goal: Goal, schedule: Schedule) -> Found:
         )
     task = new_task(problem, goal)
     board = new_board(task, goal.nbest)
-    search_tree(Frontier(task, board, _root(problem, goal, task)), schedule)
+    frontier = Frontier(task, board, _root(problem, goal, task))
+    if schedule.time_limit is not None and not has_plain_columns(task):
+        # The kernel's own start knows no constraints, and time may run out before the tree reaches a size.
+        path = forward(problem, replace(goal, nbest=1, nested=True)).subsets
+        frontier.offer(np.array([np.isin(range(goal.n_units), subset) for subset in path]).reshape(-1, goal.n_units))
+    search_tree(frontier, schedule)
     return _read(board)
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pyleaps.arrays import Bools
 from pyleaps.search.engine import ENGINE
 from pyleaps.search.kernel.layout import FREE, HI, IN, LO, OUT, Board, States, Task, has_plain_columns
 from pyleaps.search.kernel.rebuild import rebuild_work
@@ -33,7 +34,9 @@ class Slice(NamedTuple):
     budget: float
 
     def run(self) -> Report:
-        task, board = deepcopy((self.task, self.board))  # arrays may arrive read-only, or be run twice
+        # Arrays that were pickled may arrive read-only, and a slice may be run twice.
+        task = Task._make(np.require(x, requirements="W") if np.ndim(x) else x for x in self.task)
+        board = deepcopy(self.board)
         ENGINE.load(task)
         start = time.perf_counter()
         nodes, work = ENGINE.explore(task, board, self.nodes, self.budget)
@@ -63,6 +66,14 @@ class Frontier:
         self.waiting, work = ENGINE.explore(self.task, self.board, self.waiting, budget, mode)
         self.work += work
 
+    def offer(self, members: Bools) -> None:
+        """Subsets found elsewhere reach the board as nodes that have nothing left to decide."""
+        nodes = np.empty((len(members), self.waiting.shape[1]), dtype=np.int32)
+        nodes[:, :LO] = np.where(members, IN, OUT)
+        nodes[:, LO] = nodes[:, HI] = members @ self.task.weights
+        while len(nodes):
+            nodes, _ = ENGINE.explore(self.task, self.board, nodes, inf)
+
     def lend(self, ways: int, budget: float) -> Slice:
         """One in every `ways` nodes. Deep nodes are searched first, so that few are ever open."""
         depths = (self.waiting[:, :LO] != FREE).sum(axis=1)
@@ -74,14 +85,9 @@ class Frontier:
         return lent
 
     def take_back(self, lent: Slice, report: Report) -> None:
-        """The worker's finds are offered to this board as nodes that have nothing left to decide."""
         found = report.board
         is_new = (found.members != lent.board.members).any(axis=2) | (found.entries != lent.board.entries)
-        finds = np.empty((is_new.sum(), self.waiting.shape[1]), dtype=np.int32)
-        finds[:, :LO] = np.where(found.members[is_new], IN, OUT)
-        finds[:, LO] = finds[:, HI] = found.entries["width"][is_new]
-        if len(finds):
-            ENGINE.explore(self.task, self.board, finds, inf)
+        self.offer(found.members[is_new])
         np.minimum(self.board.unproven, found.unproven, out=self.board.unproven)
         self.waiting = np.concatenate([self.waiting, report.nodes])
         self.work += report.work

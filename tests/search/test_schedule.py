@@ -142,6 +142,13 @@ def test_a_time_limit_finds_constrained_models_of_every_size(short_slices):
     assert_honest(regsubsets(*MEDIUM, None, groups=groups, time_limit=0), best)
 
 
+@pytest.mark.filterwarnings("ignore::pyleaps.DependentColumnsWarning")
+def test_a_time_limit_lists_every_size_of_a_large_hierarchy(hitters):
+    fit, greedy = (regsubsets("Salary ~ .^2", hitters, 150, m, hierarchy=True, time_limit=0) for m in "ef")
+    assert list(fit.size) == list(range(1, 151))
+    assert (fit.rss <= greedy.rss * (1 + 1e-9)).all()
+
+
 def test_a_time_limit_ends_an_endless_search_on_a_cluster(dask_client):
     fit = regsubsets(*ENDLESS, None, time_limit=0.5, executor=dask_client.get_executor())
     assert list(fit.size) == list(range(1, 141))
