@@ -3,12 +3,13 @@
 import harness  # isort: skip
 
 import tracemalloc
+import warnings
 from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from pyleaps import regsubsets
+from pyleaps import DependentColumnsWarning, regsubsets
 
 READ_HITTERS = f'hitters <- read.csv("{harness.HITTERS.as_posix()}", row.names = 1, stringsAsFactors = TRUE)'
 
@@ -107,6 +108,7 @@ def after_the_search():
 
 
 def main():
+    warnings.simplefilter("ignore", DependentColumnsWarning)
     job = ["data", "method", "nvmax", "pyleaps"]
     harness.print_table([*job, "leaps", "times faster", "extra memory"], searches())
     harness.print_table([*job, "extra memory"], wide())

@@ -39,7 +39,14 @@ RECORDED = [
     Recorded("boston91", 6, 82.6, 70783.096968),
 ]
 # Squares and products of uncentred measurements, at sizes that leaps finishes in a minute or so.
-COLLINEAR = [("raw_diabetes64", 7), ("wine65", 7), ("cancer54", 8), ("auto44", 9), ("housing54", 8)]
+COLLINEAR = [
+    ("boston91", 6),
+    ("raw_diabetes64", 7),
+    ("wine65", 7),
+    ("cancer54", 8),
+    ("auto44", 9),
+    ("housing54", 8),
+]
 
 
 def ours(name, nvmax, **keywords):

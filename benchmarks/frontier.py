@@ -11,7 +11,7 @@ from problems import PROBLEMS, boston
 
 from pyleaps import DependentColumnsWarning, regsubsets, select
 
-TIME_LIMIT = 120
+TIME_LIMIT = 180
 
 
 def boston_frame():

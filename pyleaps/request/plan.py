@@ -84,7 +84,7 @@ class Plan:
             starts=starts,
             smallest=smallest,
             largest=largest,
-            nbest=_feasible_nbest(options.listed_per_size, n_free, range(smallest, largest + 1)),
+            nbest=_feasible_nbest(options, n_free, range(smallest, largest + 1)),
             needs=self.candidates.needs,
             tolerance=options.tolerance,
             nested=options.nested,
@@ -112,14 +112,14 @@ def _check_rows_for_backward(n_columns: int, n_rows: int) -> None:
         )
 
 
-def _feasible_nbest(nbest: int, n_free: int, sizes: range) -> int:
+def _feasible_nbest(options: Options, n_free: int, sizes: range) -> int:
     """A huge `nbest` is how R users ask for every subset, so only the models that exist are counted."""
-    if nbest == 1:
+    if (nbest := options.listed_per_size) == 1:
         return 1
     counts = [min(math.comb(n_free, size), nbest) for size in sizes]
     if sum(counts) > MOST_MODELS:
         raise PyleapsError(f"nbest={nbest} would list over {MOST_MODELS:,} models. Lower nbest or nvmax.")
-    return min(nbest, sum(counts))
+    return max(counts) if options.criterion is None else min(nbest, sum(counts))
 
 
 def _penalty(criterion: str | float, regression: Regression, problem: Problem, goal: Goal) -> Penalty:

@@ -15,6 +15,7 @@ from pyleaps.search.watch import Watch
 
 # Work is counted in matrix entries, a few billion of which take a second.
 SMALL_SEARCH = 1e8  # done on the spot, so that it pays nothing for workers
+ENTRY_WORK = 1e4
 SHORTEST_SLICE, LONGEST_SLICE = 3e7, 1e9
 THREADS_BYTES = 600e6
 
@@ -24,10 +25,12 @@ def search_tree(frontier: Frontier, schedule: Schedule) -> None:
     start = ENGINE.clock()
     deadline = start + (inf if schedule.time_limit is None else schedule.time_limit)
     ENGINE.begin(frontier.task)
-    own_work = 1.0 if schedule.executor else SMALL_SEARCH  # an executor gets all but the root
-    frontier.advance(own_work)
+    # An executor gets all but the root. Threads wait until the search has cost more than sharing its board.
+    own_work = 1.0 if schedule.executor else max(SMALL_SEARCH, ENTRY_WORK * frontier.board.entries.size)
+    budget = min(own_work, SMALL_SEARCH)
+    frontier.advance(budget)
     while frontier.is_open and frontier.work < own_work and ENGINE.clock() < deadline:
-        frontier.advance(own_work)
+        frontier.advance(budget)
     if frontier.is_open and ENGINE.clock() < deadline:
         ENGINE.load(frontier.task)  # so that workers on this machine find it compiled
         with closing(Watch(frontier, schedule, start)) as watch, closing(Crew(frontier, schedule)) as crew:

@@ -40,7 +40,9 @@ def exhaustive(problem: Problem, goal: Goal, schedule: Schedule) -> Found:
     if schedule.time_limit is not None and not has_plain_columns(task):
         # The kernel's own start knows no constraints, and time may run out before the tree reaches a size.
         path = forward(problem, replace(goal, nbest=1, nested=True)).subsets
-        frontier.offer(np.array([np.isin(range(goal.n_units), subset) for subset in path]).reshape(-1, goal.n_units))
+        frontier.offer(
+            np.array([np.isin(range(goal.n_units), subset) for subset in path]).reshape(-1, goal.n_units)
+        )
     search_tree(frontier, schedule)
     return _read(board)
 

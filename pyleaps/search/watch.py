@@ -54,6 +54,8 @@ class Watch:
 
 
 def _duration(seconds: float) -> str:
+    if seconds > 1000 * 365 * DAY:
+        return "1000+ years"
     for unit, length in ("years", 365 * DAY), ("days", DAY), ("hours", 3600), ("min", 60):
         if seconds >= 2 * length:
             return f"{float(f'{seconds / length:.2g}'):g} {unit}"

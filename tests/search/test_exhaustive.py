@@ -51,6 +51,7 @@ def test_the_search_can_stop_and_resume_after_any_node(seed, monkeypatch):
     expected = regsubsets(case.x, case.y, None, nbest=3)
     for name in "SMALL_SEARCH", "SHORTEST_SLICE", "LONGEST_SLICE":
         monkeypatch.setattr(dispatch, name, 1.0)
+    monkeypatch.setattr(dispatch, "ENTRY_WORK", 0.0)
     monkeypatch.setattr(frontier, "rebuild_work", lambda *_: 0.0)
     assert regsubsets(case.x, case.y, None, nbest=3, n_jobs=3).to_frame().equals(expected.to_frame())
 

@@ -98,7 +98,9 @@ def test_a_dask_cluster_gives_identical_results(alone, dask_client):
 def test_losing_a_dask_worker_leaves_the_answer_right(alone, short_slices):
     from distributed import Client, LocalCluster
 
-    cluster = LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None)
+    cluster = LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
+    )
     with cluster, Client(cluster, set_as_default=False) as client:
         address, victim = client.run(os.getpid).popitem()
         executor = Counted(client.get_executor(), lambda: os.kill(victim, signal.SIGKILL))

@@ -52,7 +52,7 @@ def offer(task: Task, board: Board, stack: Stack) -> None:
     if entries[worst].score == 0 and _compare(task, board, trial, size, 0, slot, worst) >= 0:
         return
     key = _key(task, trial)
-    for kept in range(min(len(entries), MOST_RECALLED)):
+    for kept in range(min(board.n_kept[slot], MOST_RECALLED)):
         if entries[kept].key == key and _compare(task, board, trial, size, 0, slot, kept) == 0:
             return
     rss, rank = score(task, stack, trial)
@@ -62,7 +62,7 @@ def offer(task: Task, board: Board, stack: Stack) -> None:
     value = rss * task.scale[rank] + task.shift[rank] if task.is_penalised else rss
     level = grade(value)
 
-    place, stop = 0, len(order)
+    place, stop = 0, board.n_kept[slot]
     while place < stop:
         middle = (place + stop) // 2
         other = order[middle]
@@ -76,13 +76,15 @@ def offer(task: Task, board: Board, stack: Stack) -> None:
     if place == len(order):
         return
 
-    for i in range(len(order) - 1, place, -1):
+    end = min(board.n_kept[slot], len(order) - 1)
+    board.n_kept[slot], spare = end + 1, order[end]
+    for i in range(end, place, -1):
         order[i] = order[i - 1]
-    order[place] = worst
-    new = entries[worst]
+    order[place] = spare
+    new = entries[spare]
     new.grade, new.score, new.rss, new.width, new.rank, new.key = level, value, rss, size, rank, key
     for unit in range(len(task.weights)):
-        board.members[slot, worst, unit] = trial[unit] == IN
+        board.members[slot, spare, unit] = trial[unit] == IN
     _set_ceilings(task, board, slot)
 
 
@@ -93,11 +95,10 @@ def _slot(task: Task, size: int) -> int:
 
 @inlined
 def _key(task: Task, trial: States) -> int:
-    """Never 0, which is the key of an empty entry."""
     key = 0
     for unit in range(len(task.weights)):
         key = (key * 31 + int(trial[unit] == IN)) & 0xFFFF_FFFF
-    return key + 1
+    return key
 
 
 @inlined

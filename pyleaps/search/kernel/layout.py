@@ -50,6 +50,7 @@ class Board(NamedTuple):
     entries: Records  # (slots, nbest)
     members: Bools  # (slots, nbest, units)
     order: Ints  # (slots, nbest) the entries from best to worst
+    n_kept: Ints  # (slots,)
     unproven: Floats  # (slots,) the lowest score that a subset given up under the tolerance could have
     ceiling: Floats  # (sizes,) an RSS from here up is worse than the worst kept
     tie: Floats  # (sizes,) from here up it can at best tie
@@ -143,6 +144,7 @@ def new_board(task: Task, nbest: int) -> Board:
         entries,
         np.zeros((slots, nbest, len(task.weights)), dtype=bool),
         np.tile(np.arange(nbest, dtype=np.int64), (slots, 1)),
+        np.zeros(slots, dtype=np.int64),
         np.full(slots, np.inf),
         *np.full((3, len(task.scale)), np.inf),
     )
