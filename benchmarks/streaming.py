@@ -1,6 +1,6 @@
 """Streamed rows beside the same rows in memory, and beside R's biglm with leaps, on one thread.
 
-R needs the package biglm. The clock stops while a chunk is made, in R as in Python.
+R needs the package biglm, and the largest frame needs 7 GB. The clock stops while a chunk is made, in R as in Python.
 """
 
 import harness  # isort: skip
@@ -21,7 +21,7 @@ BIGLM = f"""
     search <- function() {{
       fit <- biglm(y ~ {" + ".join(NAMES[:-1])}, chunks[[1]])
       for (chunk in chunks[-1]) fit <- update(fit, chunk)
-      s <<- summary(regsubsets(fit, nvmax = 8))
+      s <<- summary(regsubsets(fit, nvmax = 9))  # for a biglm, nvmax counts the intercept
     }}
     cat(best_time(search, 3), s$rss)"""
 
@@ -55,6 +55,13 @@ def beside_memory_and_r(n_chunks=20):
         yield row(source, len(frame), took)
 
 
+def from_one_frame(n_chunks=200):
+    frame = pd.concat(map(chunk, range(n_chunks)), ignore_index=True)
+    search(chunk(0))
+    took, fit = harness.best_time(lambda: search(frame))
+    return row("one frame", fit.nobs, took)
+
+
 def from_a_generator(n_chunks=200):
     """Run in a new process, for its peak memory. The check is by cross-products that the generator sums."""
     products, making = np.zeros((COLUMNS + 2, COLUMNS + 2)), 0.0
@@ -82,7 +89,7 @@ def from_a_generator(n_chunks=200):
 
 def rows():
     yield from beside_memory_and_r()
-    yield harness.in_new_process(from_a_generator)
+    yield from map(harness.in_new_process, (from_one_frame, from_a_generator))
 
 
 def main():
