@@ -1,7 +1,7 @@
 """Forward selection, backward elimination and sequential replacement.
 
 Each method walks from subset to subset and offers some of what it sees to the `Records`, which keep
-the best of each size. docs/stepwise.md gives the rules.
+the best of each size. docs/search.md gives the rules.
 """
 
 from pyleaps.search.stepwise.elimination import backward

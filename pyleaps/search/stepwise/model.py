@@ -2,6 +2,8 @@
 
 from bisect import insort
 from collections.abc import Iterable, Sequence
+from copy import copy
+from typing import Self
 
 import numpy as np
 
@@ -32,6 +34,12 @@ class Model:
         for column in self.units.columns_of(unit):
             self.span.add(column)
 
+    def with_unit(self, unit: int) -> Self:
+        larger = copy(self)
+        larger.members, larger.inside, larger.span = self.members.copy(), self.inside.copy(), self.span.copy()
+        larger.add(unit)
+        return larger
+
     def confirm_addition(self, additions: Floats, unit: int) -> Scored | None:
         """The subset with this unit, refitted if dependence could mislead the span; None if not allowed."""
         units, subset = self.units, tuple(sorted([*self.members, unit]))
@@ -59,10 +67,11 @@ class Model:
         without, table = self._swaps_by_refitting() if self.units.blocks else self._swaps_by_turning()
         table[:, self.inside] = np.inf
         units = self.units
-        table[:, units.lacking(self.inside)] = np.inf
-        table[np.searchsorted(self.members, units.held(self.inside))] = np.inf
-        is_met = self.inside[units.needed]
-        table[np.searchsorted(self.members, units.needed[is_met]), units.needing[is_met]] = np.inf
+        if len(units.needing):
+            table[:, units.lacking(self.inside)] = np.inf
+            table[np.searchsorted(self.members, units.held(self.inside))] = np.inf
+            is_met = self.inside[units.needed]
+            table[np.searchsorted(self.members, units.needed[is_met]), units.needing[is_met]] = np.inf
         return without, table
 
     def _additions(self) -> Floats:

@@ -6,6 +6,9 @@ subtraction. Subtraction loses digits as a length shrinks, so a column that has 
 replaced by what is left of it and measured afresh.
 """
 
+from copy import copy
+from typing import Self
+
 import numpy as np
 
 from pyleaps.algebra.dependence import independent_columns
@@ -27,6 +30,7 @@ class Span:
         self.left = np.einsum("ij,ij->i", self.vectors, self.vectors)  # infinite for a column in the span
         self.products = self.vectors @ self.vectors[-1]
         self._stale_below = SHRUNK * self.left
+        self._replaced_at = np.zeros(len(self.vectors), dtype=np.int64)  # the rank at the time
         self.left[:-1][self.left[:-1] == 0] = np.inf
 
     @property
@@ -41,6 +45,13 @@ class Span:
     def coordinates(self) -> Floats:
         """Of every column and y, one row per basis vector."""
         return self._coordinates[: len(self.columns)]
+
+    def copy(self) -> Self:
+        """The vectors, which are large and seldom change, are shared until they do."""
+        self.vectors.flags.writeable = False
+        twin = copy(self)
+        vars(twin).update({name: copy(value) for name, value in vars(self).items() if name != "vectors"})
+        return twin
 
     def start_with(self, columns: Ints) -> None:
         """Fill an empty span with independent columns, all at once."""
@@ -58,7 +69,9 @@ class Span:
         k = len(self.columns)
         if self.left[column] == np.inf or self.is_full:
             return
-        outside = self._outside(self.vectors[column])
+        since = slice(self._replaced_at.item(column), k)
+        once = self.vectors[column] - self._coordinates[since, column].dot(self._basis[since])
+        outside = self._projected_out(once)
         direction = np.divide(outside, outside.dot(outside) ** 0.5, out=self._basis[k])
         row = self.vectors.dot(direction, out=self._coordinates[k])
         self.columns.append(column)
@@ -91,7 +104,7 @@ class Span:
 
     def duals(self) -> Floats:
         """A row for each of the span's columns: the coordinates of a vector orthogonal to all the others."""
-        return left_inverse(np.triu(self.coordinates[:, self.columns]))
+        return left_inverse(self.coordinates[:, self.columns])
 
     def is_far_from(self, column: int) -> bool:
         """Whether this column and the span's are so far from dependent that their order cannot matter."""
@@ -107,9 +120,12 @@ class Span:
         return self.noise[columns] + self.noise[self.columns] @ np.abs(slopes)
 
     def _outside(self, vectors: Floats) -> Floats:
+        return self._projected_out(self._projected_out(vectors))
+
+    def _projected_out(self, vectors: Floats) -> Floats:
+        """Always done twice, as the second pass removes the first one's rounding."""
         basis = self._basis[: len(self.columns)]
-        once = vectors - vectors.dot(basis.T).dot(basis)
-        return once - once.dot(basis.T).dot(basis)  # removes the first pass's rounding
+        return vectors - vectors.dot(basis.T).dot(basis)
 
     def _refresh(self) -> None:
         is_stale = self.left < self._stale_below
@@ -117,6 +133,8 @@ class Span:
             return
         is_stale[-1] = True
         stale = is_stale.nonzero()[0]
+        self.vectors = np.require(self.vectors, requirements=["WRITEABLE"])
+        self._replaced_at[stale] = len(self.columns)
         self.vectors[stale] = outside = self._outside(self.vectors[stale])
         self.left[stale] = left = np.einsum("ij,ij->i", outside, outside)
         self._stale_below[stale] = SHRUNK * left
@@ -128,4 +146,6 @@ class Span:
 
 def left_inverse(triangle: Floats) -> Floats:
     """The inverse of an upper triangle, solved by rows so that each stays orthogonal to the other columns."""
-    return np.asarray(np.linalg.inv(triangle.T[::-1, ::-1])[::-1, ::-1].T)
+    from scipy.linalg import blas
+
+    return np.asarray(blas.dtrsm(1.0, triangle, np.eye(len(triangle)), side=1))

@@ -80,7 +80,8 @@ class Units(Layout):
     def reduce(self, units: Sequence[int]) -> tuple[Bools, Floats]:
         """Which of their columns add rank, and the triangle of those and y."""
         with_y = np.append(self.columns(units), -1)
-        r = upper_triangle(self.problem.r[:, with_y])
+        is_everything = np.array_equal(with_y[:-1], np.arange(self.problem.n_columns))
+        r = self.problem.r if is_everything else upper_triangle(self.problem.r[:, with_y])
         noise = np.zeros(len(with_y)) if self.are_independent else self.problem.noise[with_y]
         return independent_columns(r, noise)
 
