@@ -43,6 +43,12 @@ def rows(n=1_000_000):
     for formula in "y ~ .", "y ~ from * to + x1:from", "y ~ poly(x1, 4) + ns(x2, df = 5) + cut(x3, 4) + to":
         yield beside_r("1e6 rows, text", formula, data, FRAME_IN_R, **arrays)
 
+    stores = pd.DataFrame({"y": data["y"], "x1": data["x1"], "store": rng.integers(100, 200, n).astype(str)})
+    setup = "d <- data.frame(y, x1, store = sprintf('%d', store))"
+    yield beside_r(
+        "1e6 rows, 100 levels", "y ~ .", stores, setup, **{c: stores[c].to_numpy(float) for c in stores}
+    )
+
     objects = data.astype({"from": object, "to": object})
     yield beside_r("1e6 rows, text as Python objects", "y ~ .", objects, FRAME_IN_R, **arrays)
     factors = data.astype({"from": "category", "to": "category"})

@@ -1,6 +1,6 @@
 """Streamed rows beside the same rows in memory, and beside R's biglm with leaps, on one thread.
 
-R needs the package biglm, and the largest frame needs 7 GB. The clock stops while a chunk is made, in R as in Python.
+R needs the package biglm, and the largest frame needs 7 GB. The clock stops while a chunk is made.
 """
 
 import harness  # isort: skip

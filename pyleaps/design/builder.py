@@ -6,7 +6,8 @@ patsy's own formulas and its rules for coding are not R's, so it is handed a fin
 from collections import OrderedDict, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
-from itertools import groupby
+from itertools import accumulate, groupby, pairwise
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -14,24 +15,48 @@ import pandas as pd
 
 from pyleaps.design.coding import NUMBER, Coding, Parts, width_of
 
-_BLOCK_ROWS = 8192  # patsy fills a row-major matrix column by column, which is fast only inside the cache
+_BLOCK_ROWS = 16384  # patsy fills a row-major matrix column by column, which is fast only inside the cache
+_MANY_ROWS = 4096
 
 
 def build(
     terms: Sequence[Parts], values: Mapping[int, np.ndarray], rows: slice | np.ndarray, count: int
 ) -> np.ndarray:
     """The columns of these terms, side by side, for `count` rows of the variables' values."""
-    builder = _builder(tuple(terms))
-    if not (count and builder.width):
-        return np.empty((count, builder.width))
-    chosen = {variable: values[variable][rows] for variable in builder.variables}
-    if count <= _BLOCK_ROWS:
-        return builder.matrix(chosen)
-    matrix = np.empty((count, builder.width))
+    builders = _builders(tuple(terms), count >= _MANY_ROWS)
+    ends = list(accumulate((builder.width for builder in builders), initial=0))
+    width = ends[-1]
+    if not (count and width):
+        return np.empty((count, width))
+    variables = set().union(*(builder.variables for builder in builders))
+    chosen = {variable: values[variable][rows] for variable in variables}
+    if count <= _BLOCK_ROWS and len(builders) == 1:
+        return builders[0].matrix(chosen)
+    matrix = np.empty((count, width))
     for start in range(0, count, _BLOCK_ROWS):
         block = slice(start, start + _BLOCK_ROWS)
-        matrix[block] = builder.matrix({variable: each[block] for variable, each in chosen.items()})
+        in_block = {variable: each[block] for variable, each in chosen.items()}
+        for builder, (first, end) in zip(builders, pairwise(ends), strict=True):
+            matrix[block, first:end] = builder.matrix(in_block)
     return matrix
+
+
+@lru_cache(maxsize=32)
+def _builders(terms: tuple[Parts, ...], has_many_rows: bool) -> list["_Builder"]:
+    builders: list[_Builder] = []
+    for by_cell, run in groupby(filter(width_of, terms), lambda parts: has_many_rows and _suits_cells(parts)):
+        alike = tuple(run)
+        builders += map(_ByCell, alike) if by_cell else [_Builder(alike)]
+    return builders
+
+
+def _suits_cells(parts: Parts) -> bool:
+    are_factors = all(coding.kind != "number" for _, coding in parts)
+    return are_factors and width_of(parts) >= 8 and prod(_cell_counts(parts)) <= _MANY_ROWS // 4
+
+
+def _cell_counts(parts: Parts) -> list[int]:
+    return [1 + len(coding.labels) for _, coding in parts]  # a missing value first
 
 
 class _Builder:
@@ -69,7 +94,18 @@ class _Builder:
         return matrix
 
 
-_builder = lru_cache(maxsize=32)(_Builder)
+class _ByCell(_Builder):
+    """A wide term of factors alone has few distinct rows, so patsy builds each of them once."""
+
+    def __init__(self, parts: Parts) -> None:
+        super().__init__((parts,))
+        self.factors, self.counts = [variable for variable, _ in parts], _cell_counts(parts)
+        codes = np.indices(self.counts).reshape(len(parts), -1) - 1
+        self.cell_rows = super().matrix(dict(zip(self.factors, codes, strict=True)))
+
+    def matrix(self, values: Mapping[int, np.ndarray]) -> np.ndarray:
+        codes = [values[factor].astype(np.intp) + 1 for factor in self.factors]
+        return self.cell_rows.take(np.ravel_multi_index(codes, self.counts), axis=0)
 
 
 class _Member:
@@ -102,7 +138,7 @@ def _patsy_terms(terms: Sequence[Parts]) -> Iterator[tuple[dict[_Member, Coding]
             variables = tuple(variable for ((variable, _),) in run)
             yield {member(variables, len(variables), True): NUMBER}, len(variables)
         else:
-            for parts in filter(width_of, run):
+            for parts in run:
                 yield {member((v,), len(c.labels), c.kind == "number"): c for v, c in parts}, width_of(parts)
 
 

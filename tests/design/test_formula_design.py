@@ -169,6 +169,23 @@ def test_what_terms_and_columns_need():
     assert needs["a:flow:b"] == ["a", "flow", "a:flow", "flow:b"]
 
 
+@pytest.mark.parametrize("n", [300, 5000, 40_000])
+def test_wide_factors_with_missing_values_on_any_number_of_rows(n):
+    rng = np.random.default_rng(n)
+    g, h, x = rng.integers(-1, 12, n), rng.integers(-1, 3, n), rng.standard_normal((n, 1))
+    data = pd.DataFrame(
+        {
+            "g": pd.Categorical.from_codes(g, range(12)),
+            "h": pd.Categorical.from_codes(h, range(3)),
+            "x": x[:, 0],
+        }
+    )
+    G = np.where(g[:, None] < 0, np.nan, g[:, None] == np.arange(1, 12))
+    H = np.where(h[:, None] < 0, np.nan, h[:, None] == np.arange(1, 3))
+    expected = np.hstack([np.ones((n, 1)), x, G, H, G * H[:, :1], G * H[:, 1:], x * G])
+    np.testing.assert_array_equal(model_matrix("~ x + g * h + x:g", data, newdata=data), expected)
+
+
 def test_new_rows_need_only_their_own_variables():
     design, _ = from_formula("log(y) ~ a + ch + b", DATA, RowChoice())
     rows = design.new_rows({"ch": ["west", None]}, [2])
