@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pyleaps.algebra.regression import Regression
-from pyleaps.algebra.triangle import column_norms, upper_triangle
+from pyleaps.algebra.triangle import column_norms, triangle_of_columns
 from pyleaps.arrays import Floats, Ints
 
 
@@ -28,10 +28,8 @@ class Problem:
         if len(forced):
             forced = forced[~np.isnan(regression.fit(forced).coefficients[regression.intercept :])]
         order = np.concatenate([forced, free, [len(regression.noise) - 1]]).astype(np.int64)
-        r, noise, norms = regression.r, regression.noise[order], regression.norms
-        if not np.array_equal(order, np.arange(r.shape[1])):
-            r = upper_triangle(r[:, order])
-            norms = norms[order]
+        r = triangle_of_columns(regression.r, order)
+        noise, norms = regression.noise[order], regression.norms[order]
         if k := len(forced):
             noise = noise[k:] + noise[:k] @ np.abs(np.linalg.solve(r[:k, :k], r[:k, k:]))
             r = r[k:, k:] if len(r) > k else np.zeros((1, len(noise)))

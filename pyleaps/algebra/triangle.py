@@ -93,6 +93,11 @@ def upper_triangle(matrix: Floats) -> Floats:
     return np.asarray(np.linalg.qr(matrix, mode="r"))
 
 
+def triangle_of_columns(r: Floats, columns: Ints) -> Floats:
+    """The triangle of these columns of a triangle: `r` itself, if they are all of them in order."""
+    return r if np.array_equal(columns, np.arange(r.shape[1])) else upper_triangle(r[:, columns])
+
+
 def column_norms(matrix: Floats) -> Floats:
     """Euclidean norms that neither overflow nor underflow, whatever the columns' units."""
     peaks = np.abs(matrix).max(axis=0, initial=np.finfo(float).tiny)

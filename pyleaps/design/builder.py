@@ -16,7 +16,8 @@ import pandas as pd
 from pyleaps.design.coding import NUMBER, Coding, Parts, width_of
 
 _BLOCK_ROWS = 16384  # patsy fills a row-major matrix column by column, which is fast only inside the cache
-_MANY_ROWS = 4096
+# Building a term cell by cell pays when it is wide and has several times more rows than cells.
+_MANY_ROWS, _MOST_CELLS, _LEAST_WIDTH = 4096, 1024, 8
 
 
 def build(
@@ -52,7 +53,7 @@ def _builders(terms: tuple[Parts, ...], has_many_rows: bool) -> list["_Builder"]
 
 def _suits_cells(parts: Parts) -> bool:
     are_factors = all(coding.kind != "number" for _, coding in parts)
-    return are_factors and width_of(parts) >= 8 and prod(_cell_counts(parts)) <= _MANY_ROWS // 4
+    return are_factors and width_of(parts) >= _LEAST_WIDTH and prod(_cell_counts(parts)) <= _MOST_CELLS
 
 
 def _cell_counts(parts: Parts) -> list[int]:

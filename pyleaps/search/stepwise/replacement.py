@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 
 from pyleaps.algebra.problem import Problem
+from pyleaps.arrays import Floats
 from pyleaps.search.goal import Found, Goal
 from pyleaps.search.stepwise.model import Model
 from pyleaps.search.stepwise.records import Records
@@ -45,7 +46,7 @@ def _best_swap(model: Model, base: Model, records: Records, room: int) -> tuple[
     Most swaps lead to `base` and one unit more, which costs less than a fit from nothing.
     """
     without, table = model.swaps()
-    refit = partial(_refit_swap, model, base)
+    refit = partial(_refit_swap, model, base, base.additions())
     while records.tie_limit(table.min()) < model.span.rss:
         lowest = table.min(axis=1)
         (rows,) = (lowest < model.span.rss).nonzero()
@@ -66,10 +67,10 @@ def _best_swap(model: Model, base: Model, records: Records, room: int) -> tuple[
     return None
 
 
-def _refit_swap(model: Model, base: Model, cell: int) -> Scored | None:
+def _refit_swap(model: Model, base: Model, base_additions: Floats, cell: int) -> Scored | None:
     """The table is only as accurate as the model is well conditioned, so what is kept is fitted anew."""
     row, entering = divmod(cell, model.units.count)
     staying = [*model.members[:row], *model.members[row + 1 :]]
     if staying == base.members:
-        return base.confirm_addition(base.additions(), entering)
+        return base.confirm_addition(base_additions, entering)
     return model.units.fit(tuple(sorted([*staying, entering])))

@@ -8,7 +8,7 @@ import numpy as np
 
 from pyleaps.algebra.dependence import independent_columns
 from pyleaps.algebra.problem import Problem
-from pyleaps.algebra.triangle import upper_triangle
+from pyleaps.algebra.triangle import triangle_of_columns
 from pyleaps.arrays import Bools, Floats, Ints
 from pyleaps.search.goal import Goal
 
@@ -79,9 +79,8 @@ class Units(Layout):
 
     def reduce(self, units: Sequence[int]) -> tuple[Bools, Floats]:
         """Which of their columns add rank, and the triangle of those and y."""
-        with_y = np.append(self.columns(units), -1)
-        is_everything = np.array_equal(with_y[:-1], np.arange(self.problem.n_columns))
-        r = self.problem.r if is_everything else upper_triangle(self.problem.r[:, with_y])
+        with_y = np.append(self.columns(units), self.problem.n_columns)
+        r = triangle_of_columns(self.problem.r, with_y)
         noise = np.zeros(len(with_y)) if self.are_independent else self.problem.noise[with_y]
         return independent_columns(r, noise)
 
